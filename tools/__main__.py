@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 from tools import ROOT, environment
-from tools.course import arguments as course_arguments
+from tools.course.commands import arguments as course_arguments
 from tools.exams import arguments as exam_arguments
 
 _NEEDS_TEST_TOOLS = {"test", "quick"}
@@ -44,11 +44,11 @@ def _run(arguments: argparse.Namespace) -> int:
             return site.preview(arguments.only) if arguments.only else site.build()
         case "notebooks":
             from tools.book import export
-            from tools.course import versions
+            from tools.course.assignments import versions
 
             return export.write(versions.student, arguments.only)
         case "course":
-            from tools.course import commands
+            from tools.course.commands import dispatch as commands
 
             return commands.run(arguments)
         case "exam":

@@ -13,7 +13,7 @@ _PARALLEL = ["-n", str(min(os.cpu_count() or 1, 4))]
 # Students' versions of the assignments have gaps, so the solutions are checked in their place.
 _NOT_STUDENT_VERSIONS = ["--extend-exclude", "notebooks/assignments"]
 _SOLUTIONS = [
-    ["tools.course.solutions"],
+    ["tools.course.assignments.solutions"],
     [
         "ruff",
         "check",

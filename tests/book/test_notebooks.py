@@ -12,7 +12,7 @@ from tools.book import export
 from tools.book.outline import Block, outline
 from tools.book.pages import NOTEBOOKS, Page, all_pages
 from tools.book.references import ExportError, plain
-from tools.course import versions
+from tools.course.assignments import versions
 from tools.extensions import notebook_links
 
 PAGES = [page for page in all_pages() if page.notebook]

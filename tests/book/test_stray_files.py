@@ -4,7 +4,7 @@ import pytest
 
 from tools.book import copies
 from tools.book.execution import fingerprint
-from tools.course import folder
+from tools.course.store import folder
 
 
 def touch(path):

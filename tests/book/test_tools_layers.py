@@ -13,7 +13,7 @@ from packaging.utils import canonicalize_name
 
 from tools import ROOT
 
-BASICS = {"tools", "clutter", "environment"}
+BASICS = {"tools", "clutter", "files", "environment"}
 MAY_IMPORT = {
     **{name: set() for name in BASICS},
     "book": {"book"},
@@ -54,7 +54,7 @@ def test_a_module_imports_only_from_the_layers_allowed_to_it(module):
 
 def test_no_imports_form_a_cycle():
     graph = {module: set(imported(module)) & set(MODULES) for module in MODULES}
-    assert "tools.course.versions" in graph["tools.__main__"]  # imported in a function
+    assert "tools.course.assignments.versions" in graph["tools.__main__"]  # imported in a function
     TopologicalSorter(graph).prepare()
 
 

@@ -5,8 +5,8 @@ import threading
 import pytest
 
 from tests.course.support import grade_sheet, graded_course, run, save_rows, table
-from tools.course import marks
-from tools.course.marking_server import MarkingServer
+from tools.course.commands.marking_server import MarkingServer
+from tools.course.marks import given as marks
 
 
 @pytest.fixture

@@ -10,7 +10,11 @@ import nbformat
 from bs4 import BeautifulSoup
 
 from tools import ROOT
-from tools.course import arguments, commands, folder, release, versions
+from tools.course.assignments import versions
+from tools.course.commands import arguments
+from tools.course.commands import dispatch as commands
+from tools.course.grading import release
+from tools.course.store import folder
 
 
 def run(*words):

@@ -6,7 +6,9 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from tests.course.support import cell, grade_sheet, hand_in, handout, run, save_rows, solved, table
-from tools.course import folder, marks, source
+from tools.course.assignments import source
+from tools.course.marks import given as marks
+from tools.course.store import folder
 
 GIVEN = """SEED = 0
 from scipy import stats

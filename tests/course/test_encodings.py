@@ -3,7 +3,9 @@
 import pytest
 
 from tests.course.support import graded_course
-from tools.course import files, marks, sheets
+from tools.course.marks import given as marks
+from tools.course.marks import sheets
+from tools.course.store import tables
 
 OLD = "The right rule, but no numbers."
 
@@ -14,7 +16,7 @@ def course(tmp_path):
 
 
 def rows(course):
-    return files.read_table(marks.sheet(course, "hw1")).rows
+    return tables.read_table(marks.sheet(course, "hw1")).rows
 
 
 def save_as(course, encoding, comment, column="comment"):
@@ -22,7 +24,7 @@ def save_as(course, encoding, comment, column="comment"):
     sheet = marks.sheet(course, "hw1")
     kept = [row for row in rows(course) if row["student"] == "student-b"]
     next(row for row in kept if row["comment"] == OLD)[column] = comment
-    files.write_table(sheet, list(dict.fromkeys([*kept[0], column])), kept)
+    tables.write_table(sheet, list(dict.fromkeys([*kept[0], column])), kept)
     sheet.write_bytes(sheet.read_bytes().decode("utf-8-sig").encode(encoding, errors="replace"))
 
 
@@ -41,7 +43,7 @@ def test_a_western_sheet_keeps_its_names_answers_and_earlier_comments(course):
     save_as(course, "utf-8", "Très bien")
     assert "Très bien" in comments(course)
     sheet, before = marks.sheet(course, "hw1"), rows(course)
-    files.write_table(sheet, list(before[0]), before)
+    tables.write_table(sheet, list(before[0]), before)
     sheet.write_bytes(sheet.read_bytes().decode("utf-8-sig").encode("cp1252", errors="replace"))
     assert "Zoë Müller" in [row["name"] for row in rows(course)]
     sheets.synchronise(course, "hw1")

@@ -13,7 +13,8 @@ import pytest
 from bs4 import BeautifulSoup
 
 from tools import ROOT
-from tools.course import folder, roster
+from tools.course.people import roster
+from tools.course.store import folder
 from tools.exams import arguments, commands, selection, typesetting
 from tools.exams.bank import BANK
 from tools.exams.drawing import Draw, Unsuitable

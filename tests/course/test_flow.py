@@ -11,7 +11,11 @@ from nbformat.v4 import new_code_cell
 
 from tests.course.support import cell, feedback_on, hand_in, handout, page, run, solved, table
 from tools import ROOT
-from tools.course import CourseError, files, folder, marks, records, versions
+from tools.course import CourseError
+from tools.course.assignments import versions
+from tools.course.intake import records
+from tools.course.marks import given as marks
+from tools.course.store import folder, tables
 
 HOSTILE = '=HYPERLINK("x") <script>alert(1)</script> *Ø* $x$'
 
@@ -21,9 +25,9 @@ def grades(course):
 
 
 def enter_mark(course, **values):
-    rows = files.read_table(marks.sheet(course, "quiz")).rows
+    rows = tables.read_table(marks.sheet(course, "quiz")).rows
     rows[0] |= values
-    files.write_table(marks.sheet(course, "quiz"), list(rows[0]), rows)
+    tables.write_table(marks.sheet(course, "quiz"), list(rows[0]), rows)
 
 
 @pytest.fixture
@@ -181,7 +185,7 @@ def test_a_folder_that_is_unsafe_or_of_another_format_is_refused(tmp_path):
     ]:
         with pytest.raises(CourseError, match=message):
             folder.create(root, seed)
-    files.write_json(course.root / "course.json", {"format": 2})
+    tables.write_json(course.root / "course.json", {"format": 2})
     with pytest.raises(CourseError, match="has format 2"):
         folder.load(course.root)
 

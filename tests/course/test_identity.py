@@ -9,8 +9,13 @@ import pytest
 
 from tests.course import platforms
 from tests.course.support import cell, grade_sheet, graded_course, handout, run, write_csv
-from tools.course import CourseError, arrivals, class_lists, dates, intake, records, versions
-from tools.course.history import History
+from tools.course import CourseError
+from tools.course.assignments import versions
+from tools.course.intake import arrivals, records
+from tools.course.intake import receiving as intake
+from tools.course.people import class_lists
+from tools.course.store import dates
+from tools.course.store.history import History
 
 CLASS = [
     ["Name", "Student ID", "Username"],

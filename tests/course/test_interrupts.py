@@ -11,7 +11,10 @@ from nbformat.v4 import new_code_cell
 from tests.book.test_build import start
 from tests.course.support import hand_in, solved
 from tools import ROOT
-from tools.course import folder, records, release, source
+from tools.course.assignments import source
+from tools.course.grading import release
+from tools.course.intake import records
+from tools.course.store import folder
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="needs process groups")
 

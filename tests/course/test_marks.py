@@ -10,9 +10,11 @@ import pytest
 
 from tests.course.support import grade_sheet, graded_course, page, run, save_rows, table, write_csv
 from tools import ROOT
-from tools.course import CourseError, marking, marks, rendering
-from tools.course.history import History
-from tools.course.marking_server import MarkingServer
+from tools.course import CourseError
+from tools.course.commands.marking_server import MarkingServer
+from tools.course.marks import given as marks
+from tools.course.pages import marking, rendering
+from tools.course.store.history import History
 
 
 @pytest.fixture

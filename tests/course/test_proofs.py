@@ -21,7 +21,11 @@ from tests.course.support import (
     solved,
     squeezed,
 )
-from tools.course import grading, records, results, source, update
+from tools.course.assignments import source
+from tools.course.commands import update
+from tools.course.grading import runs as grading
+from tools.course.intake import records
+from tools.course.marks import results
 
 SOURCES = {**source.public(), "template": source.TEMPLATE}
 each_assignment = pytest.mark.parametrize("name", source.public())

@@ -10,7 +10,9 @@ from tests.course.support import secrets, squeezed
 from tools.book.outline import outline
 from tools.book.pages import NOTEBOOKS, all_pages, find_page
 from tools.book.site import SITE
-from tools.course import figures, files, source, versions
+from tools.course.assignments import source, versions
+from tools.course.slides import figures
+from tools.course.store import tables
 
 each_assignment = pytest.mark.parametrize("name", source.public())
 
@@ -71,6 +73,6 @@ def test_the_search_index_has_no_word_that_only_the_solutions_use(name):
 def test_every_figure_is_exported_with_its_caption(tmp_path):
     blocks = [block for page in all_pages() for block in outline(page) if block.figure]
     assert figures.export(tmp_path) == len(blocks)
-    rows = files.read_table(tmp_path / "captions.csv").rows
+    rows = tables.read_table(tmp_path / "captions.csv").rows
     assert [row["figure"] for row in rows] == [f"Figure {block.number}" for block in blocks]
     assert all((tmp_path / row["file"]).read_bytes().startswith(b"\x89PNG") for row in rows)

@@ -12,8 +12,8 @@ from tools import ROOT
 from tools.book.outline import outline, walk
 from tools.book.pages import find_page
 from tools.book.references import target
-from tools.course import CourseError, figures
-from tools.course.slides import build, excerpts, plan
+from tools.course import CourseError
+from tools.course.slides import build, excerpts, figures, plan
 
 WEEKS = list(plan.weeks())
 SYLLABUS = (ROOT / "docs/teaching.md").read_text(encoding="utf-8")

@@ -7,7 +7,8 @@ import pytest
 
 from tests.course.support import secrets, squeezed
 from tools.book.pages import NOTEBOOKS, all_pages, find_page
-from tools.course import CourseError, source, versions
+from tools.course import CourseError
+from tools.course.assignments import source, versions
 from tools.extensions import assignments
 
 SOURCES = {**source.public(), "template": source.TEMPLATE}

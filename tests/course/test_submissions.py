@@ -9,7 +9,10 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from tests.course.support import cell
-from tools.course import files, inbox, names, repair, source, versions
+from tools.course.assignments import source, versions
+from tools.course.intake import inbox, repair
+from tools.course.people import names
+from tools.course.store import tables
 
 
 @pytest.fixture(scope="module")
@@ -156,13 +159,13 @@ def test_zips_are_opened_and_their_clutter_ignored(tmp_path):
 
 def test_text_stays_text_in_a_table(tmp_path):
     texts = ["=1+1", "+1", "-1", "@SUM(A1)", " =1", "\t=1", "007", "'t Hart", 'a,"b"\nc', "李"]
-    files.write_table(tmp_path / "t.csv", ["name"], [{"name": text} for text in texts])
+    tables.write_table(tmp_path / "t.csv", ["name"], [{"name": text} for text in texts])
     lines = (tmp_path / "t.csv").read_text(encoding="utf-8-sig").splitlines()
     assert all(line.startswith("\"'") for line in lines[1:9])
-    assert [row["name"] for row in files.read_table(tmp_path / "t.csv").rows] == texts
+    assert [row["name"] for row in tables.read_table(tmp_path / "t.csv").rows] == texts
 
 
 def test_a_table_saved_by_a_european_spreadsheet_is_read(tmp_path):
     (tmp_path / "t.csv").write_bytes("name;points\r\nZoë;1,5\r\n".encode("cp1252"))
-    table = files.read_table(tmp_path / "t.csv")
+    table = tables.read_table(tmp_path / "t.csv")
     assert (table.rows, table.separator) == ([{"name": "Zoë", "points": "1,5"}], ";")

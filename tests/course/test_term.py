@@ -4,7 +4,9 @@ import nbformat
 
 from tests.course import platforms
 from tests.course.support import cell, grade_sheet, page, run, save_rows, solved, table, write_csv
-from tools.course import folder, marks, versions
+from tools.course.assignments import versions
+from tools.course.marks import given as marks
+from tools.course.store import folder
 
 # name, e-mail address, Moodle's participant, Canvas's user, Canvas's name
 CLASS = {

@@ -8,19 +8,14 @@ from pathlib import Path
 import pytest
 
 from tests.course.support import page
-from tools.course import (
-    engine,
-    files,
-    folder,
-    grading,
-    marks,
-    records,
-    release,
-    repair,
-    results,
-    update,
-    versions,
-)
+from tools.course.assignments import versions
+from tools.course.commands import update
+from tools.course.grading import engine, release
+from tools.course.grading import runs as grading
+from tools.course.intake import records, repair
+from tools.course.marks import given as marks
+from tools.course.marks import results
+from tools.course.store import folder, tables
 
 RELEASE = Path(__file__).parent / "53ff620"
 EXPECTED = json.loads((RELEASE / "course-format-1.json").read_text(encoding="utf-8"))
@@ -37,8 +32,10 @@ def course(tmp_path):
 
 
 def assert_intact(course):
-    grades = {row["student"]: row for row in files.read_table(update.export(course)).rows}
-    sheet = {(r["student"], r["part"]): r for r in files.read_table(marks.sheet(course, NAME)).rows}
+    grades = {row["student"]: row for row in tables.read_table(update.export(course)).rows}
+    sheet = {
+        (r["student"], r["part"]): r for r in tables.read_table(marks.sheet(course, NAME)).rows
+    }
     assert grades.keys() == STUDENTS.keys()
     for student, expected in STUDENTS.items():
         row, scores = grades[student], results.scores(course, NAME, student)

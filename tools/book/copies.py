@@ -2,12 +2,11 @@
 
 import hashlib
 import json
-import shutil
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 
-from tools import ROOT, clutter
+from tools import ROOT, clutter, files
 
 EARLIER = "earlier-versions"
 _ORIGINS = ".origins.json"
@@ -52,9 +51,7 @@ def refresh(source: Path, work: Path) -> Report:
         elif own != latest and (beside := _beside(notebook, copy, given)):
             report.outdated[copy] = beside
         origins[name] = [*(version for version in given if version != latest), latest]
-    work.mkdir(parents=True, exist_ok=True)
-    (partial := work / f"{_ORIGINS}.partial").write_text(json.dumps(origins), encoding="utf-8")
-    partial.replace(work / _ORIGINS)
+    files.replace(work / _ORIGINS, json.dumps(origins).encode())
     return report
 
 
@@ -75,9 +72,7 @@ def _free(path: Path, label: str) -> Path:
 
 
 def _put(original: Path, copy: Path) -> None:
-    copy.parent.mkdir(parents=True, exist_ok=True)
-    shutil.copyfile(original, partial := copy.with_name(f".{copy.name}.partial"))
-    partial.replace(copy)
+    files.replace(copy, original.read_bytes())
 
 
 def _read(path: Path) -> dict[str, list[str]]:

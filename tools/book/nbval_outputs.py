@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any
 import nbformat
 from nbformat import NotebookNode
 
+from tools import files
+
 if TYPE_CHECKING:  # a reader's `make book` has no pytest
     import pytest
 
@@ -42,12 +44,8 @@ class _Keeper:
         done.append((item.cell, item.test_outputs, call.duration))
         if 1 < len(done) == sum(cell.cell_type == "code" for cell in item.parent.nb.cells):
             cells, outputs, seconds = zip(*done[1:], strict=True)  # the site has no set-up cell
-            path = _file(self.folder, list(cells))
-            path.parent.mkdir(parents=True, exist_ok=True)
-            unfinished = path.with_suffix(".part")
             run = {"outputs": outputs, "seconds": sum(seconds)}
-            unfinished.write_text(json.dumps(run), encoding="utf-8")
-            unfinished.replace(path)
+            files.replace(_file(self.folder, list(cells)), json.dumps(run).encode())
 
 
 def pytest_addoption(parser: "pytest.Parser") -> None:

@@ -10,7 +10,12 @@ import nbformat
 import psutil
 
 from tools import environment
-from tools.course import folder, grading, records, release, results, source, versions
+from tools.course.assignments import source, versions
+from tools.course.grading import release
+from tools.course.grading import runs as grading
+from tools.course.intake import records
+from tools.course.marks import results
+from tools.course.store import folder
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,8 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-from tools.course import class_lists, folder, names, roster
+from tools.course.people import class_lists, names, roster
+from tools.course.store import folder
 from tools.exams import ExamError
 
 

@@ -6,7 +6,8 @@ from statistics import NormalDist
 
 import jinja2
 
-from tools.course import files, rendering
+from tools import files
+from tools.course.pages import rendering
 from tools.exams import typesetting
 from tools.exams.candidates import Candidate
 from tools.exams.questions import Question

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from tools import ROOT, clutter
-from tools.course import files
+from tools.course.store import tables
 from tools.exams import ExamError
 from tools.exams.questions import Question
 
@@ -38,10 +38,10 @@ def load(folder: Path) -> Record | None:
             raise ExamError(f"{folder} holds other files. Choose a new or empty folder.")
         return None
     try:
-        return Record(**files.read_json(path))
+        return Record(**tables.read_json(path))
     except TypeError:
         raise ExamError(f"{path} is damaged, or is not an exam's record.") from None
 
 
 def save(folder: Path, record: Record) -> None:
-    files.write_json(folder / _FILE, asdict(record))
+    tables.write_json(folder / _FILE, asdict(record))

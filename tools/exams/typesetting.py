@@ -5,7 +5,7 @@ from functools import cache
 
 from markupsafe import Markup
 
-from tools.course import rendering
+from tools.course.pages import rendering
 
 _MATHS = re.compile(r"(\$\$?)[^$]+\1")
 _BEFORE_PUNCTUATION = re.compile(r'<math[^>]*display="inline">(?:(?!</math>).)*</math>[.,:?]')

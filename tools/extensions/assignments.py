@@ -4,7 +4,7 @@ from sphinx.application import Sphinx
 
 from tools import ROOT
 from tools.book.pages import Page, read_yaml
-from tools.course import source, versions
+from tools.course.assignments import source, versions
 from tools.extensions.notebook_links import launch_addresses
 
 

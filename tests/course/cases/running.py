@@ -6,8 +6,9 @@ from functools import cache
 
 import numpy as np
 
-from tools.course import namespace, source
-from tools.course.expect import expect
+from tools.course.assignments import source
+from tools.course.assignments.expect import expect
+from tools.course.running import namespace
 
 _compiled = cache(lambda code: compile(code, "cell", "exec"))
 

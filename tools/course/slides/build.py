@@ -3,8 +3,9 @@
 from importlib.metadata import distribution
 from pathlib import Path
 
-from tools.course import CourseError, figures, files
-from tools.course.slides import plan, render
+from tools import files
+from tools.course import CourseError
+from tools.course.slides import figures, plan, render
 
 _REVEAL = "sphinx_revealjs/_static/revealjs"
 _FONT = f"{_REVEAL}/dist/theme/fonts/source-sans-pro"

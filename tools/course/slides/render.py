@@ -12,8 +12,9 @@ from nbformat import NotebookNode
 
 from tools.book.pages import Page, read_yaml
 from tools.book.references import ExportError, plain
-from tools.course import CourseError, figures, rendering
-from tools.course.slides import excerpts
+from tools.course import CourseError
+from tools.course.pages import rendering
+from tools.course.slides import excerpts, figures
 from tools.course.slides.excerpts import Excerpt
 from tools.course.slides.plan import Deck
 

@@ -1,0 +1,1 @@
+"""From an assignment's source to its notebooks."""

@@ -1,0 +1,1 @@
+"""The commands. docs/course.md lists them."""

@@ -1,0 +1,1 @@
+"""Run submissions, and decide what each check earns."""

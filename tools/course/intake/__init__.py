@@ -1,0 +1,1 @@
+"""What was sent, and whose it is."""

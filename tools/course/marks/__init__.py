@@ -1,0 +1,1 @@
+"""From the history to each student's total."""
