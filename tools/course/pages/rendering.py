@@ -1,29 +1,36 @@
-"""Turn students' and markers' Markdown into HTML that needs no network and can run nothing."""
+"""Turn students' and markers' text into HTML that needs no network and can run nothing."""
 
-import html
+import base64
 import re
 from functools import cache
+from html.parser import HTMLParser
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote
-from xml.etree.ElementTree import tostring
 
 import jinja2
-from latex2mathml.converter import convert_to_element
-from markdown_it import MarkdownIt
 from markupsafe import Markup, escape
-from mdit_py_plugins.amsmath import amsmath_plugin
-from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-PICTURE_TYPES = ("image/png", "image/jpeg")
-_EMBEDDED = re.compile(r"data:image/(png|jpeg|gif|webp);base64,")
-_SIGN = re.compile(r"(<mo[^>]*>(?:[=(\[,×]|&gt;)</mo>)<mo>([−±])</mo>")
-_TIGHT = re.compile(r"<mo[^>]*>([/|])</mo>")
-_FUNCTION = re.compile(
-    r"(?P<factor></(?:mi|mn|msub|msup|mfrac)>|\)</mo>)?"
-    r"<m[io][^>]*>(?P<name>tanh|ln|exp|det|max|min|Pr|sin|cos|sig|sign|tr|Var|Cov)</m[io]>"
-    r"(?=(?P<bracket><mo[^>]*>[(\[])?)"
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.rules_inline import StateInline
+
+    from tools.course.pages.maths import Formulas
+
+# A browser runs and fetches nothing for an SVG picture, so long as it is inside <img>.
+PICTURE_TYPES = ("image/png", "image/jpeg", "image/gif", "image/webp", "image/svg+xml")
+_EMBEDDED = re.compile(f"data:({'|'.join(map(re.escape, PICTURE_TYPES))})[;,]")
+_PICTURE_TAG = re.compile(r"""<img\s(?:[^<>"']++|"[^"]*+"|'[^']*+')*+>""", re.IGNORECASE)
+_SIZE = re.compile(r"([0-9]{1,4}%?)(?:px)?")
+_ENVIRONMENT = re.compile(
+    r"\\begin\{([a-zA-Z]+\*?)\}(?:(?!\\begin\{\1\}).){0,5000}?\\end\{\1\}", re.S
 )
+# A price has a space before the next dollar sign, or a digit after it.
+_DOLLARS = r"(?<!\\)(?:\$\$(?P<display>[^$]+)\$\$|\$(?P<inline>(?!\s)[^$`]+(?<![\s\\]))\$(?!\d))"
+_SET_IN_COMMENT = re.compile(rf"(?<!`)(?P<ticks>`{{1,3}})(?P<code>[^`]+)(?P=ticks)|{_DOLLARS}")
+_FORMULA = re.compile(f"{_ENVIRONMENT.pattern}|{_DOLLARS}", re.S)
+# Private characters, which stand in a formula for what Markdown would take as its own.
+_LINE_START, _BAR = "\ue000", "\ue001"
 
 
 def page(template: str, **values: object) -> bytes:
@@ -32,78 +39,154 @@ def page(template: str, **values: object) -> bytes:
 
 def markdown(text: str, pictures: dict[str, Any] | None = None) -> Markup:
     """`pictures` holds a notebook cell's attachments. Tags in the text are shown as text."""
-    return Markup(_parser().render(text, {"pictures": pictures or {}}))
+    known = {"pictures": pictures or {}, "formulas": _formulas()}
+    return Markup(_unshielded(_parser().render(_FORMULA.sub(_shielded, text), known)))
+
+
+def comment(text: str) -> Markup:
+    """Show a marker's words as typed. Only `$maths$` and code in backticks are set."""
+    pieces, end, formulas = [], 0, _formulas()
+    for found in _SET_IN_COMMENT.finditer(text):
+        pieces.append(escape(text[end : found.start()]))
+        if found["code"]:
+            pieces.append(Markup("<code>{}</code>").format(found["code"]))
+        else:
+            latex = found["display"] or found["inline"]
+            pieces.append(formulas.mathml(latex, bool(found["display"])))
+        end = found.end()
+    whole = Markup().join([*pieces, text[end:]])
+    return Markup('<span style="white-space: pre-wrap">{}</span>').format(whole)
+
+
+def output(bundle: dict[str, Any]) -> Markup:
+    """Show the richest form of a cell's output that is inert, which its HTML is not."""
+    if picture := embedded(bundle):
+        return Markup('<img src="{}" alt="A figure drawn by this cell">').format(picture)
+    if latex := _joined(bundle.get("text/latex")).strip():
+        whole = re.fullmatch(r"\$\\displaystyle(.*)\$|([^$]*)", latex, re.S)
+        return _formulas().mathml(whole[1] or whole[2] or "", True) if whole else markdown(latex)
+    if text := _joined(bundle.get("text/markdown")):
+        return markdown(text)
+    text = _joined(bundle.get("text/plain"))
+    return Markup("<pre>{}</pre>").format(text) if text else Markup()
 
 
 def embedded(bundle: dict[str, Any]) -> str:
     """Return the address of a bundle's picture, which holds the picture itself."""
-    kinds = [kind for kind in PICTURE_TYPES if kind in bundle]
-    return f"data:{kinds[0]};base64,{''.join(map(str, bundle[kinds[0]]))}" if kinds else ""
+    for kind in PICTURE_TYPES:
+        if content := _joined(bundle.get(kind)):
+            if "<" in content:  # SVG, which an output holds as text
+                content = base64.b64encode(content.encode(errors="replace")).decode()
+            return f"data:{kind};base64,{''.join(content.split())}"
+    return ""
 
 
 def templates_beside(module: str) -> jinja2.Environment:
     """Load a module's `templates` folder. Values are escaped, and a missing one is an error."""
-    return jinja2.Environment(
+    templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(module).with_name("templates")),
         autoescape=True,
         trim_blocks=True,
         undefined=jinja2.StrictUndefined,
     )
+    styles = Path(__file__).with_name("templates") / "maths.css"
+    templates.globals["maths_css"] = Markup(styles.read_text(encoding="utf-8"))
+    return templates
 
 
 @cache
 def _templates() -> jinja2.Environment:
     templates = templates_beside(__file__)
-    templates.filters |= {"markdown": markdown, "embedded": embedded, "points": "{:g}".format}
+    templates.filters |= {"markdown": markdown, "comment": comment, "output": output}
+    templates.filters |= {"embedded": embedded, "points": "{:g}".format}
     return templates
 
 
+def _joined(value: object) -> str:
+    """A notebook holds a text as one string, or as a list of lines."""
+    lines = value if isinstance(value, list) else [value]
+    return "".join(line for line in lines if isinstance(line, str))
+
+
+def _formulas() -> "Formulas":
+    from tools.course.pages.maths import Formulas
+
+    return Formulas()
+
+
 @cache
-def _parser() -> MarkdownIt:
+def _parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+    from mdit_py_plugins.amsmath import amsmath_plugin
+    from mdit_py_plugins.dollarmath import dollarmath_plugin
+
     parser = MarkdownIt("js-default")
     parser.use(dollarmath_plugin, allow_labels=False, double_inline=True).use(amsmath_plugin)
+    parser.inline.ruler.before("escape", "environment", _read_environment)
+    parser.inline.ruler.before("autolink", "picture_tag", _read_picture_tag)
     for rule in ("math_inline", "math_inline_double", "math_block", "amsmath"):
         parser.add_render_rule(rule, _maths_rule)
     parser.add_render_rule("image", _picture_rule)
     return parser
 
 
-def _maths_rule(_: Any, tokens: list[Any], index: int, *unused: Any) -> str:
+def _shielded(formula: re.Match[str]) -> str:
+    """Keep a formula's lines from starting a list or a heading, and its bars from ending a cell."""
+    if re.search(r"\n\s*\n", formula[0]):  # a stray dollar sign, or a block that is safe as it is
+        return formula[0]
+    return re.sub(r"\n *(?=[-+*=])", rf"\g<0>{_LINE_START}", formula[0]).replace("|", _BAR)
+
+
+def _unshielded(text: str) -> str:
+    return text.replace(_LINE_START, "").replace(_BAR, "|")
+
+
+def _read_environment(state: "StateInline", silent: bool) -> bool:
+    """Jupyter sets any environment, with no dollar signs, wherever it starts."""
+    if not (found := _ENVIRONMENT.match(state.src, state.pos, state.posMax)):
+        return False
+    if not silent:
+        state.push("amsmath", "math", 0).content = found[0]
+    state.pos = found.end()
+    return True
+
+
+def _maths_rule(_: Any, tokens: list[Any], index: int, options: Any, env: dict[str, Any]) -> str:
     token = tokens[index]
-    return _mathml(token.content, "inline" if token.type == "math_inline" else "block")
+    return str(env["formulas"].mathml(_unshielded(token.content), token.type != "math_inline"))
 
 
-@cache
-def _mathml(latex: str, display: str) -> str:
-    known = re.sub(r"\\(begin|end)\{aligned\}", r"\\\1{align*}", latex)
-    known = re.sub(r"\\(begin|end)\{equation\*?\}", "", known)
-    try:
-        tree = convert_to_element(known, display=display)
-    except Exception:  # it has an exception for each way of mistyping
-        return f"<code>{escape(latex)}</code>"
-    # The converter's own serialiser would unescape the student's text along with its entities.
-    for element in tree.iter():
-        element.text = element.text and html.unescape(element.text)
-        for unsafe in ("href", "style", "class"):
-            element.attrib.pop(unsafe, None)
-    return _as_tex_spaces_it(tostring(tree, encoding="unicode", short_empty_elements=False))
+class _Tag(HTMLParser):
+    def __init__(self, tag: str) -> None:
+        super().__init__()
+        self.attributes: dict[str, str] = {}
+        self.feed(tag)
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        self.attributes = {name: (value or "").strip() for name, value in attrs}
 
 
-def _as_tex_spaces_it(mathml: str) -> str:
-    mathml = _SIGN.sub(r'\1<mo form="prefix">\2</mo>', mathml)
-    mathml = _TIGHT.sub(r'<mo lspace="0" rspace="0" stretchy="false">\1</mo>', mathml)
-    return _FUNCTION.sub(_spaced, mathml)
-
-
-def _spaced(found: re.Match[str]) -> str:
-    left, right = 0.17 if found["factor"] else 0, 0 if found["bracket"] else 0.17
-    return f'{found["factor"] or ""}<mo lspace="{left}em" rspace="{right}em">{found["name"]}</mo>'
+def _read_picture_tag(state: "StateInline", silent: bool) -> bool:
+    """Read `<img>`, which is how a student sets a picture's size."""
+    found = _PICTURE_TAG.match(state.src, state.pos, state.posMax)
+    if not found or "src" not in (attributes := _Tag(found[0]).attributes):
+        return False
+    if not silent:
+        token = state.push("image", "img", 0)
+        token.attrs.update(attributes)
+        token.content = attributes.get("alt", "")
+    state.pos = found.end()
+    return True
 
 
 def _picture_rule(_: Any, tokens: list[Any], index: int, options: Any, env: dict[str, Any]) -> str:
-    address = str(tokens[index].attrs["src"])
-    attached = env["pictures"].get(unquote(address.removeprefix("attachment:")), {})
+    token = tokens[index]
+    address = str(token.attrs["src"])
+    name = address.removeprefix("attachment:")
+    attached = env["pictures"].get(name) or env["pictures"].get(unquote(name), {})
     source = address if _EMBEDDED.match(address) else embedded(attached)
     if not source:
         return f"<em>[a picture that is not in the notebook: {escape(address[:80])}]</em>"
-    return f'<img src="{escape(source)}" alt="{escape(tokens[index].content)}">'
+    size = _SIZE.fullmatch(token.attrs.get("width", ""))
+    width = f' width="{size[1]}"' if size else ""
+    return f'<img src="{escape(source)}" alt="{escape(token.content)}"{width}>'
