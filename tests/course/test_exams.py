@@ -7,6 +7,7 @@ import random
 import re
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -22,6 +23,22 @@ from tools.exams.filling import fill
 
 NUMBER = re.compile(r"\d+(?:\.\d+)?")
 UNSIGHTLY = re.compile(r"[-+] *\{?-|-0(\.0*)?(?![.\d])|\de[-+]\d|\b(nan|inf)\b|\d{7}|@|np\.")
+SHARED = re.compile(r"SHARES questions with \w+: (.*)")
+# What the last version to write format 1 gave for `--chapters 1-13 --marks 30 --students`.
+FORMAT_1 = {
+    "title": "Bayesian neural networks",
+    "seed": "kept",
+    "questions": ["damped-step", "two-priors", "three-networks"],
+    "numbers": "406c48007eaa",
+    "students": "--students from a list",
+}
+FORMAT_1_SCHEMES = {
+    "ada-king-101.html": "Candidate: <b><bdi>Ada King</bdi></b>\n(<bdi>101</bdi>)</p>",
+    "b-o-neil-co-b-102-1919dc.html": (
+        "Candidate: <b><bdi>&lt;b&gt;O&#39;Néil &amp; Co&lt;/b&gt;</bdi></b>\n(<bdi>102</bdi>)</p>"
+    ),
+}
+FORMAT_1_NUMBERS = ["1.5", "2", "6", "0.7", "8", "0.02", "1", "0.25", "2.857", "1", "2", "1"]
 
 
 def texts(version):
@@ -38,6 +55,18 @@ def contents(path):
     return {str(p.relative_to(path)): p.read_bytes() for p in path.rglob("*") if p.is_file()}
 
 
+def stored(path):
+    return json.loads((path / "exam.json").read_text(encoding="utf-8"))
+
+
+def asked(path):
+    return set(stored(path)["questions"])
+
+
+def numbers(path):
+    return [number.text for number in page(path).select("mn")]
+
+
 def page(path):
     return BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser")
 
@@ -46,6 +75,22 @@ def test_every_chapter_has_questions():
     chapters = {int(path.name[:2]) for path in (ROOT / "book").glob("[0-9][0-9]-*.md")}
     assert {question.chapter for question in BANK.values()} == chapters
     assert len(BANK) >= 44
+
+
+@pytest.fixture
+def tmp_path(tmp_path):
+    """An exam reads the folders beside its own, which must not be other tests'."""
+    (inner := tmp_path / "inner").mkdir()
+    return inner
+
+
+@pytest.fixture
+def listing(tmp_path):
+    def write(*rows):
+        (path := tmp_path / "class.csv").write_text("\n".join(rows), encoding="utf-8")
+        return "--students", path
+
+    return write
 
 
 @pytest.mark.parametrize("name", BANK)
@@ -144,8 +189,147 @@ def test_a_seed_repeats_an_exam_and_another_gives_a_resit(tmp_path):
     exam(tmp_path / "again", "--questions", "adam,softmax", "--seed", seed)
     exam(tmp_path / "resit", "--questions", "adam,softmax")
     assert exam(tmp_path / "first") == 0
-    assert contents(tmp_path / "first") == contents(tmp_path / "again") == first
-    assert contents(tmp_path / "resit")["paper.html"] != first["paper.html"]
+    assert contents(tmp_path / "first") == first
+    shown = {name: numbers(tmp_path / name / "scheme.html") for name in ("first", "again", "resit")}
+    assert shown["first"] == shown["again"] != shown["resit"]
+    assert len({stored(tmp_path / name)["code"] for name in shown}) == 3
+
+
+def test_paper_and_scheme_share_a_code_and_keep_their_date(tmp_path, capsys):
+    exam(tmp_path, "--questions", "adam", "--date", "3 June", "--time", "2 hours")
+    assert "solutions are public" in capsys.readouterr().out
+    exam(tmp_path, "--time", "<90> minutes")
+    for kind in ("paper", "scheme"):
+        text = page(tmp_path / f"{kind}.html").body.text
+        assert f"Exam code {stored(tmp_path)['code']}" in text
+        assert "Date: 3 June" in text and "Time allowed: <90> minutes" in text
+        assert text.strip().endswith("End of paper") == (kind == "paper")
+
+
+def test_a_resit_is_like_its_papers_and_shares_nothing_with_them(tmp_path, capsys):
+    first, second, third = (tmp_path / name / "exam" for name in "abc")
+    exam(first, "--chapters", "1-13", "--marks", 60, "--title", "Nets", "--seed", "a")
+    assert exam(second, "--resit", first, "--seed", "a") == 0
+    assert exam(third, "--resit", second, "--resit", first, "--seed", "a") == 0
+    for resit in (second, third):
+        assert sum(BANK[name].marks for name in asked(resit)) == 60
+        assert max(BANK[name].chapter for name in asked(resit)) <= 13
+        assert page(resit / "paper.html").h1.text == "Nets: resit"
+    assert sum(len(asked(path)) for path in (first, second, third)) == len(
+        asked(first) | asked(second) | asked(third)
+    )
+    before = contents(tmp_path)
+    for again in ([], ["--resit", first], ["--chapters", "1-13", "--marks", 60]):
+        assert exam(second, *again) == 0
+    for options, cause in [
+        ([tmp_path / "d", "--questions", min(asked(first))], "A resit cannot have"),
+        ([tmp_path / "d", "--chapters", "1-2"], "Too few questions are left"),
+        ([tmp_path / "d", "--resit", tmp_path], "not an exam's folder"),
+        ([first], "a folder of its own"),
+    ]:
+        assert exam(*options, "--resit", first) == 1
+        assert cause in capsys.readouterr().err
+    assert contents(tmp_path) == before
+
+
+def test_the_same_command_in_a_new_folder_avoids_the_newest_exams(tmp_path, capsys):
+    (tmp_path / "broken").mkdir()
+    (tmp_path / "broken" / "exam.json").write_text("[", encoding="utf-8")
+    options, folders = ("--chapters", "1-13", "--marks", 60), [tmp_path / name for name in "caebd"]
+    for index, path in enumerate(folders):
+        capsys.readouterr()
+        assert exam(path, *options) == 0
+        assert not any(asked(path) & asked(earlier) for earlier in folders[:index][-1:])
+    said = capsys.readouterr().out
+    shared = asked(folders[-1]) & set().union(*map(asked, folders[:-1]))
+    assert shared and shared == set(re.findall(r"[\w-]+", " ".join(SHARED.findall(said))))
+    assert re.search("avoids the questions of: b", said)
+    before = contents(tmp_path)
+    assert [exam(path, *options) for path in folders] == [0] * 5
+    assert contents(tmp_path) == before
+
+
+def test_a_given_seed_ignores_the_neighbours(tmp_path):
+    for name in "ab":
+        exam(tmp_path / name, "--marks", 30, "--seed", "a")
+    assert asked(tmp_path / "a") == asked(tmp_path / "b")
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (["name", "Ada King"], ["name,email", "Ada King,ada@example.org"]),
+        (["name", "Ada King"], ["name", "KING Ada"]),
+        (["name,email", "Ada King,a@example.org"], ["name,email,id", "Ada Byron,a@example.org,1"]),
+        (["name,email,id", "Ada King,a@example.org,1"], ["name,email", "Ada Byron,a@example.org"]),
+        (["name,id", "Ada King,1", "Bo Li,2"], ["name,id", "Ada King,2", "Bo Li,1"]),
+    ],
+)
+def test_a_list_cannot_change_a_students_numbers(before, after, listing, tmp_path, capsys):
+    exam(out := tmp_path / "exam", "--questions", "adam", *listing(*before))
+    written = contents(out)
+    assert exam(out, *listing(*after)) == 1
+    assert "would get other numbers" in capsys.readouterr().err
+    assert contents(out) == written
+
+
+def test_a_student_who_leaves_keeps_their_scheme(listing, tmp_path):
+    exam(out := tmp_path / "exam", "--questions", "adam", *listing("name,id", "Ada,1", "Bo,2"))
+    written = contents(out)
+    assert exam(out, *listing("name,id,email", "Bo,2,bo@example.org")) == 0
+    assert contents(out)["scheme.html"] == written["scheme.html"]
+    assert [name.text for name in page(out / "paper.html").select(".candidate b")] == ["Bo"]
+    assert exam(out, *listing("name,id", "Ada,3")) == 1
+    assert exam(out, *listing("name,id", "Ada,3", "Ada,1")) == 0
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [("(a) ", "(a) Now "), (" [1] ", " [1] Not "), (" [1] ", " [2] ")]
+)
+def test_a_bank_with_other_words_or_marks_is_refused(old, new, tmp_path, monkeypatch, capsys):
+    exam(tmp_path, "--questions", "adam")
+    written, question = contents(tmp_path), BANK["adam"]
+
+    def adam(draw):
+        return question.recipe(draw).replace(old, new, 1)
+
+    monkeypatch.setitem(BANK, "adam", replace(question, recipe=adam))
+    assert exam(tmp_path) == 1
+    assert "The bank has changed" in capsys.readouterr().err
+    assert contents(tmp_path) == written
+
+
+def test_a_folder_of_format_1_keeps_its_numbers_and_its_students(listing, tmp_path):
+    (schemes := tmp_path / "exam" / "schemes").mkdir(parents=True)
+    (schemes.parent / "exam.json").write_text(json.dumps(FORMAT_1), encoding="utf-8")
+    for name, text in FORMAT_1_SCHEMES.items():
+        (schemes / name).write_text(text, encoding="utf-8")
+    old, options = contents(schemes), (schemes.parent, "--chapters", "1-13", "--marks", 30)
+    assert exam(*options, *listing("name", "Ada King")) == 1
+    assert contents(schemes) == old
+    assert exam(*options, *listing("name,id", "Ada King,101")) == 0
+    assert numbers(schemes / "ada-king-101.html")[:12] == FORMAT_1_NUMBERS
+    names = page(schemes.parent / "scheme.html").select(".candidate b")
+    assert [name.text for name in names] == ["Ada King", "<b>O'Néil & Co</b>"]
+    assert contents(schemes.parent / "before-upgrade" / "schemes") == old
+    assert stored(schemes.parent)["format"] == 2
+    assert exam(tmp_path / "resit", "--resit", schemes.parent) == 0
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"format": 3}, "Update the book"),
+        ({"candidates": [1]}, "damaged"),
+        ({"seed": 1}, "damaged"),
+    ],
+)
+def test_a_record_that_cannot_be_read_is_left_alone(change, cause, tmp_path, capsys):
+    exam(tmp_path, "--questions", "adam")
+    (tmp_path / "exam.json").write_text(json.dumps(stored(tmp_path) | change), encoding="utf-8")
+    written = contents(tmp_path)
+    assert exam(tmp_path) == 1
+    assert cause in capsys.readouterr().err and contents(tmp_path) == written
 
 
 def test_a_folder_never_loses_its_exam(tmp_path, capsys):
@@ -171,7 +355,10 @@ def test_a_student_keeps_their_paper_when_the_list_changes(tmp_path):
         options = "--questions", "adam,momentum", "--seed", "a", "--title", hostile
         assert exam(tmp_path / name, *options, "--students", path) == 0
     for kind in ("papers", "schemes"):
-        early, late = contents(tmp_path / "early" / kind), contents(tmp_path / "late" / kind)
+        early, late = (
+            {path.name: numbers(path) for path in (tmp_path / name / kind).iterdir()}
+            for name in ("early", "late")
+        )
         assert len(early) == 3 and len(late) == 4 and early.items() <= late.items()
     papers, schemes = (page(tmp_path / "late" / f"{kind}.html") for kind in ("paper", "scheme"))
     openings = [article.select(".opening math") for article in papers.select("article")]
@@ -183,7 +370,10 @@ def test_a_student_keeps_their_paper_when_the_list_changes(tmp_path):
 
 
 def test_a_course_folder_gives_its_roster(tmp_path, capsys):
-    course = folder.create(tmp_path / "course")
+    (tmp_path / "course").mkdir()
+    settings = json.dumps({"format": folder.FORMAT, "seed": 1})
+    (tmp_path / "course" / "course.json").write_text(settings, encoding="utf-8")
+    course = folder.load(tmp_path / "course")
     options = tmp_path / "exam", "--questions", "adam", "--students", course.root
     assert exam(*options) == 1
     assert "no roster" in capsys.readouterr().err

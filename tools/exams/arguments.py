@@ -17,7 +17,17 @@ def add_to(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--students", type=Path, help="a class list or a course folder: one paper each"
     )
+    parser.add_argument(
+        "--resit",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="FOLDER",
+        help="set a paper like this exam's, with none of its questions (may be repeated)",
+    )
     parser.add_argument("--title", help="the heading of the paper")
+    parser.add_argument("--date", help="the date to print, such as '3 June, 9.30'")
+    parser.add_argument("--time", help="the time allowed, such as '2 hours'")
 
 
 def _chapters(text: str) -> list[int]:

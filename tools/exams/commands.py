@@ -3,34 +3,141 @@
 import argparse
 import secrets
 import sys
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from tools.course import CourseError
-from tools.exams import ExamError, candidates, printing, record, selection
+from tools.exams import ExamError, candidates, printing, record, resits, selection
 from tools.exams.questions import Question
+from tools.exams.record import Record
 
 _USUAL_MARKS = 100
 _USUAL_TITLE = "Bayesian neural networks"
+_RESIT = ": resit"
+
+
+class Choice(NamedTuple):
+    questions: list[Question]
+    chapters: list[int]
+    avoided: list[str]
 
 
 def run(arguments: argparse.Namespace) -> int:
     try:
+        sat = {folder.resolve(): record.read(folder) for folder in arguments.resit}
         if arguments.list:
-            _show(_chosen(arguments, arguments.seed or ""))
+            pool, marks = _asked_for(arguments, sat)
+            _show(_chosen(pool, marks, arguments.seed or "", sat, {}).questions)
         else:
-            _write(arguments.folder.resolve(), arguments)
+            _write(arguments.folder.resolve(), arguments, sat)
     except (ExamError, CourseError, OSError) as error:
         print(error, file=sys.stderr)
         return 1
     return 0
 
 
-def _chosen(arguments: argparse.Namespace, seed: str) -> list[Question]:
+def _write(folder: Path, arguments: argparse.Namespace, sat: resits.Exams) -> None:
+    if folder in sat:
+        raise ExamError("A resit needs a folder of its own.")
+    old, others = record.load(folder), resits.beside(folder)
+    exam = _again(folder, old, arguments, sat) if old else _new(arguments, sat, others)
+    questions = selection.named(exam.questions)
+    sitting = candidates.read(arguments.students) if arguments.students else []
+    everyone = candidates.joined(exam.candidates, sitting)
+    identities = dict.fromkeys(["", *exam.texts, *(person.identity for person in everyone)])
+    texts = {who: record.text_digest(questions, exam.seed, who) for who in identities}
+    numbers = record.numbers_digest(questions, exam.seed)
+    if numbers != exam.numbers or not exam.texts.items() <= texts.items():
+        raise ExamError(
+            f"The bank has changed since {folder} was written. "
+            "Use the version of the book that wrote it, or a new folder."
+        )
+    if old and not old.texts:
+        print(f"The schemes as they were are kept in {record.keep_schemes(folder)}.")
+    exam = replace(
+        exam,
+        title=arguments.title or exam.title,
+        date=exam.date if arguments.date is None else arguments.date,
+        time=exam.time if arguments.time is None else arguments.time,
+        texts=texts,
+        candidates=everyone,
+    )
+    record.save(folder, exam)
+    printing.write(folder, exam, questions, sitting)
+    _show(questions)
+    resits.report(questions, sat | others)
+    print(f"Wrote paper.html and scheme.html in {folder}. Both carry the code {exam.code}.")
+    if sitting:
+        print(f"Students: {len(sitting)}. Their separate copies are in papers/ and schemes/.")
+    if left := [person.label for person in everyone if person not in sitting]:
+        print(f"No longer listed, but still in scheme.html: {'; '.join(left)}.")
+    print("The seed is in exam.json. Keep it as secret as the scheme.")
+    print("The bank and its solutions are public: only the numbers and the choice are secret.")
+
+
+def _new(arguments: argparse.Namespace, sat: resits.Exams, others: resits.Exams) -> Record:
+    seed = arguments.seed or secrets.token_hex(8)
+    pool, marks = _asked_for(arguments, sat)
+    if marks is None and not (arguments.questions or arguments.chapters):
+        marks = _USUAL_MARKS
+    # A seed that is given must make the same exam wherever its folder is.
+    choice = _chosen(pool, marks, seed, sat, {} if arguments.seed else others)
+    titles = [exam.title.removesuffix(_RESIT) + _RESIT for exam in sat.values()]
+    return Record(
+        title=titles[0] if titles else _USUAL_TITLE,
+        seed=seed,
+        questions=[question.name for question in choice.questions],
+        students=_kind(arguments.students),
+        numbers=record.numbers_digest(choice.questions, seed),
+        chapters=choice.chapters,
+        avoided=choice.avoided,
+    )
+
+
+def _again(folder: Path, old: Record, arguments: argparse.Namespace, sat: resits.Exams) -> Record:
+    """Return the folder's exam, unless the arguments ask for another."""
+    questions = selection.named(old.questions)
+    resits.require_none_shared(questions, sat)
+    if arguments.questions or arguments.chapters or arguments.marks is not None:
+        questions, marks = _asked_for(arguments, sat)
+        if marks is not None:
+            questions = selection.worth(marks, resits.without(questions, old.avoided), old.seed)
+    if arguments.seed not in (None, old.seed) or [q.name for q in questions] != old.questions:
+        raise ExamError(f"{folder} holds an exam with another seed or questions. Use a new folder.")
+    if old.students != _kind(arguments.students):
+        raise ExamError(f"{folder} was written with {old.students}. Do so again, or use another.")
+    return replace(old, chapters=old.chapters or arguments.chapters or [])  # format 1 has none
+
+
+def _asked_for(
+    arguments: argparse.Namespace, sat: resits.Exams
+) -> tuple[list[Question], int | None]:
+    """Give the questions to choose among, and the total, or None to take them all."""
     if arguments.questions:
-        pool = selection.named(arguments.questions)
-    else:
-        pool = selection.in_chapters(arguments.chapters)
-    return pool if arguments.marks is None else selection.worth(arguments.marks, pool, seed)
+        resits.require_none_shared(named := selection.named(arguments.questions), sat)
+        return named, arguments.marks
+    chapters, marks = arguments.chapters, arguments.marks
+    if first := next(iter(sat.values()), None):
+        questions = selection.named(first.questions)
+        chapters = chapters or first.chapters or [question.chapter for question in questions]
+        marks = sum(question.marks for question in questions) if marks is None else marks
+    return selection.in_chapters(chapters), marks
+
+
+def _chosen(
+    pool: list[Question], marks: int | None, seed: str, sat: resits.Exams, others: resits.Exams
+) -> Choice:
+    """Never take a question of the exams that were `sat`, nor of the `others` without need."""
+    chapters = sorted({question.chapter for question in pool})
+    if marks is None:
+        return Choice(pool, chapters, [])
+    avoided = resits.set_in(sat)
+    if sat:
+        resits.require_enough(resits.without(pool, avoided), marks)
+    avoided += resits.avoidable(others, resits.without(pool, avoided), marks)
+    questions = selection.worth(marks, resits.without(pool, avoided), seed)
+    return Choice(questions, chapters, sorted(set(avoided)))
 
 
 def _show(questions: list[Question]) -> None:
@@ -40,45 +147,8 @@ def _show(questions: list[Question]) -> None:
     print(f"Questions: {len(questions)}. Marks: {sum(question.marks for question in questions)}.")
 
 
-def _write(folder: Path, arguments: argparse.Namespace) -> None:
-    old = record.load(folder)
-    seed = arguments.seed or (old.seed if old else secrets.token_hex(8))
-    if arguments.questions or arguments.chapters or arguments.marks is not None:
-        questions = _chosen(arguments, seed)
-    elif old:
-        questions = selection.named(old.questions)
-    else:
-        questions = selection.worth(_USUAL_MARKS, selection.in_chapters(None), seed)
-    new = record.Record(
-        title=arguments.title or (old.title if old else _USUAL_TITLE),
-        seed=seed,
-        questions=[question.name for question in questions],
-        numbers=record.digest(questions, seed),
-        students=_kind(arguments.students),
-    )
-    sitting = candidates.read(arguments.students) if arguments.students else []
-    if old:
-        _require_same(folder, old, new)
-    record.save(folder, new)
-    printing.write(folder, new.title, seed, questions, sitting)
-    _show(questions)
-    print(f"Wrote paper.html and scheme.html in {folder}.")
-    if sitting:
-        print(f"Students: {len(sitting)}. Their separate copies are in papers/ and schemes/.")
-    print("The seed is in exam.json. Keep it as secret as the scheme.")
-
-
 def _kind(students: Path | None) -> str:
     """A list and a course give one student different ids, and so different numbers."""
     if students is None:
         return "no --students"
     return "--students from a course" if students.is_dir() else "--students from a list"
-
-
-def _require_same(folder: Path, old: record.Record, new: record.Record) -> None:
-    if (old.seed, old.questions) != (new.seed, new.questions):
-        raise ExamError(f"{folder} holds an exam with another seed or questions. Use a new folder.")
-    if old.numbers != new.numbers:
-        raise ExamError(f"The bank has changed since {folder} was written. Use a new folder.")
-    if old.students != new.students:
-        raise ExamError(f"{folder} was written with {old.students}. Do so again, or use another.")

@@ -29,19 +29,29 @@ def in_chapters(chapters: list[int] | None) -> list[Question]:
 def worth(marks: int, pool: list[Question], seed: str) -> list[Question]:
     """Reach the total exactly, keeping the pool's order and spreading over its chapters."""
     order = _by_preference(pool, seed)
-    # totals[i] holds every total that the first i questions can make.
-    totals = [{0}]
-    for question in order:
-        totals.append(totals[-1] | {total + question.marks for total in totals[-1]})
-    if marks not in (possible := totals.pop() - {0}):
-        nearest = min(sorted(possible), key=lambda total: abs(total - marks))
-        raise ExamError(f"These questions cannot make {marks} marks. The nearest is {nearest}.")
+    if marks not in (possible := totals(pool)):
+        raise ExamError(
+            f"These questions cannot make {marks} marks. The nearest is {nearest(marks, possible)}."
+        )
     chosen = set()
-    for question, without in zip(reversed(order), reversed(totals), strict=True):
-        if marks not in without:
+    while marks:
+        question = order.pop()
+        if marks not in totals(order):
             chosen.add(question)
             marks -= question.marks
     return [question for question in pool if question in chosen]
+
+
+def totals(pool: list[Question]) -> set[int]:
+    """Give every total that some of these questions make."""
+    found: set[int] = set()
+    for question in pool:
+        found |= {total + question.marks for total in (0, *found)}
+    return found
+
+
+def nearest(marks: int, possible: set[int]) -> int:
+    return min(sorted(possible), key=lambda total: abs(total - marks), default=0)
 
 
 def _by_preference(pool: list[Question], seed: str) -> list[Question]:
