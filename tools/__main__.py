@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from tools import ROOT, environment
+from tools import ROOT, dispatch, environment
 from tools.course.commands import arguments as course_arguments
 from tools.exams import arguments as exam_arguments
 
@@ -17,60 +17,29 @@ _WORKS_OUTSIDE = {"course", "exam", "benchmark"}
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="python -m tools", description="Build and test the book.")
     commands = parser.add_subparsers(dest="command", required=True)
-    book = commands.add_parser("book", help="build the site in _build/html")
+
+    def command(name: str, summary: str, run: str = "") -> argparse.ArgumentParser:
+        added = commands.add_parser(name, help=summary)
+        added.set_defaults(run=run or f"tools.commands:{name}")
+        return added
+
+    book = command("book", "build the site in _build/html")
     book.add_argument("--only", metavar="PAGE", help="run just this page, such as 03-descent")
-    commands.add_parser("test", help="run every check, and build the book")
-    commands.add_parser("quick", help="lint and test the library alone")
-    lab = commands.add_parser("lab", help="open your own copies of the notebooks in JupyterLab")
+    command("test", "run every check, and build the book")
+    command("quick", "lint and test the library alone")
+    lab = command("lab", "open your own copies of the notebooks in JupyterLab")
     lab.add_argument("--ip", help="the address to listen on; in a container, 0.0.0.0")
-    export = commands.add_parser("notebooks", help="export book/ to notebooks/")
+    export = command("notebooks", "export book/ to notebooks/")
     export.add_argument("--only", metavar="PAGE", help="export just this page")
-    commands.add_parser("pdf", help="build the book for print, in _build/latex")
-    benchmark = commands.add_parser("benchmark", help="measure accuracy, speed and memory")
+    command("pdf", "build the book for print, in _build/latex")
+    benchmark = command("benchmark", "measure accuracy, speed and memory")
     benchmark.add_argument("names", nargs="*", help="run just these; see docs/benchmarks.md")
     benchmark.add_argument("--uci", type=Path, help="the folder of UCI sets and their splits")
     benchmark.add_argument("--torch-python", type=Path, help="a Python that has laplace-torch")
     course_arguments.add_to(commands.add_parser("course", help="release and grade assignments"))
-    exam_arguments.add_to(commands.add_parser("exam", help="write an exam and its marking scheme"))
+    exam = command("exam", "write an exam and its marking scheme", "tools.exams.commands:run")
+    exam_arguments.add_to(exam)
     return parser
-
-
-def _run(arguments: argparse.Namespace) -> int:
-    # Each command imports its own modules, which are slow to load.
-    match arguments.command:
-        case "book":
-            from tools.book import site
-
-            return site.preview(arguments.only) if arguments.only else site.build()
-        case "notebooks":
-            from tools.book import export
-            from tools.course.assignments import versions
-
-            return export.write(versions.student, arguments.only)
-        case "course":
-            from tools.course.commands import dispatch as commands
-
-            return commands.run(arguments)
-        case "exam":
-            from tools.exams import commands as exam_commands
-
-            return exam_commands.run(arguments)
-        case "benchmark":
-            from tools.benchmarks import command
-
-            return command.run(arguments.names, arguments.uci, arguments.torch_python)
-        case "pdf":
-            from tools.book import pdf
-
-            return pdf.build()
-        case "lab":
-            from tools import lab
-
-            return lab.start(arguments.ip)
-        case _:
-            from tools import checks
-
-            return checks.library() if arguments.command == "quick" else checks.everything()
 
 
 def _run_in_venv(arguments: argparse.Namespace) -> int:
@@ -80,6 +49,10 @@ def _run_in_venv(arguments: argparse.Namespace) -> int:
     if arguments.command in _WORKS_OUTSIDE:  # their paths start from where you are
         paths = [str(ROOT), *filter(None, [variables.get("PYTHONPATH")])]
         folder, variables["PYTHONPATH"] = Path.cwd(), os.pathsep.join(paths)
+    if os.name != "nt":  # become that process, so that killing this one leaves nothing running
+        sys.stdout.flush()
+        os.chdir(folder)
+        os.execve(python, command, variables)
     with subprocess.Popen(command, cwd=folder, env=variables) as child:
         while True:
             try:
@@ -93,7 +66,7 @@ def main() -> int:
     if arguments.command not in _WORKS_OUTSIDE and not os.access(ROOT, os.W_OK):
         sys.exit(f"{ROOT} is read-only. Copy it to a folder of your own, and run this there.")
     try:
-        return _run(arguments) if environment.is_active() else _run_in_venv(arguments)
+        return dispatch.run(arguments) if environment.is_active() else _run_in_venv(arguments)
     except OSError as error:
         sys.exit(f"{error}\nMend the cause and run this again.")
     except KeyboardInterrupt:

@@ -2,15 +2,15 @@
 
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    """Give a stream that takes the file's place if the block ends well."""
+def replacing(path: Path, last_look: Callable[[], object] = object) -> Iterator[BinaryIO]:
+    """Give a stream that takes the file's place, unless the block or `last_look` raises."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{path.name}.partial")
     try:
@@ -20,6 +20,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             yield stream
             stream.flush()
             os.fsync(stream.fileno())
+        last_look()
         partial.replace(path)
     except PermissionError:
         raise PermissionError(f"{path} cannot be written. Is it open, or read-only?") from None

@@ -11,8 +11,6 @@ from tools.book import copies
 from tools.book.pages import NOTEBOOKS
 
 WORK = ROOT / "work"
-# These settings hide nbgrader's menus and buttons, which mean nothing to a reader.
-SETTINGS = {"JUPYTER_CONFIG_PATH": str(ROOT / "tools" / "lab_settings")}
 _AS_ROOT = """\
 You are root, as is usual in a container. To open JupyterLab from outside one, publish its port
 (`docker run -p 127.0.0.1:8888:8888 ...`) and type `python3 -m tools lab --ip 0.0.0.0`."""
@@ -45,7 +43,7 @@ def start(ip: str | None = None) -> int:
     print(describe(copies.refresh(NOTEBOOKS, WORK), WORK), flush=True)
     if _is_root() and not ip:
         print(_AS_ROOT, flush=True)
-    with subprocess.Popen(command(ip), cwd=ROOT, env={**SETTINGS, **os.environ}) as lab:
+    with subprocess.Popen(command(ip), cwd=ROOT) as lab:
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # JupyterLab handles Ctrl-C itself
         return lab.wait()
 

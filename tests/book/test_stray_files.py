@@ -4,7 +4,8 @@ import pytest
 
 from tools.book import copies
 from tools.book.execution import fingerprint
-from tools.course.store import folder
+from tools.course.assignments import source
+from tools.course.commands.preparing import make_folder
 
 
 def touch(path):
@@ -42,7 +43,7 @@ def test_a_reader_gets_no_copy_of_a_stray_file(tmp_path):
 
 def test_a_course_takes_no_stray_file_for_an_assignment(tmp_path):
     touch(tmp_path / "desktop.ini")
-    course = folder.create(tmp_path)
+    course = make_folder(tmp_path)
     for name in ("private/._quiz.md", "release/hw1.zip", "release/._hw1.zip"):
         touch(tmp_path / name)
-    assert course.all_released() == ["hw1"] and "._quiz" not in course.assignments()
+    assert course.all_released() == ["hw1"] and "._quiz" not in source.available(tmp_path)

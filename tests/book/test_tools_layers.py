@@ -13,7 +13,7 @@ from packaging.utils import canonicalize_name
 
 from tools import ROOT
 
-BASICS = {"tools", "clutter", "files", "environment"}
+BASICS = {"tools", "clutter", "files", "dispatch", "environment"}
 MAY_IMPORT = {
     **{name: set() for name in BASICS},
     "book": {"book"},
@@ -23,8 +23,11 @@ MAY_IMPORT = {
     "benchmarks": {"benchmarks"},
     "checks": {"book"},
     "lab": {"book"},
-    "__main__": {"book", "course", "exams", "benchmarks", "checks", "lab"},
+    "commands": {"book", "course", "benchmarks", "checks", "lab"},
+    "__main__": {"course", "exams"},
 }
+ROOMS = ["store", "assignments", "people", "intake", "running", "sandbox", "grading", "marks"]
+ROOMS += ["pages", "platforms", "slides", "commands", "benchmark"]
 MODULES = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
     for path in sorted((ROOT / "tools").rglob("[!.]*.py"))
@@ -52,9 +55,15 @@ def test_a_module_imports_only_from_the_layers_allowed_to_it(module):
     assert used <= BASICS | MAY_IMPORT[layer(module)]
 
 
+@pytest.mark.parametrize("module", [name for name in MODULES if name.startswith("tools.course.")])
+def test_a_room_of_the_course_imports_only_from_those_before_it(module):
+    used = [name.split(".")[2] for name in imported(module) if name.startswith("tools.course.")]
+    assert set(used) <= set(ROOMS[: ROOMS.index(module.split(".")[2]) + 1])
+
+
 def test_no_imports_form_a_cycle():
     graph = {module: set(imported(module)) & set(MODULES) for module in MODULES}
-    assert "tools.course.assignments.versions" in graph["tools.__main__"]  # imported in a function
+    assert "tools.course.assignments.versions" in graph["tools.commands"]  # imported in a function
     TopologicalSorter(graph).prepare()
 
 

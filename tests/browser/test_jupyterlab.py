@@ -10,7 +10,6 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-from tools import lab
 from tools.book import copies
 from tools.book.pages import NOTEBOOKS
 
@@ -21,7 +20,7 @@ def server(browser, tmp_path):
     copies.refresh(NOTEBOOKS, tmp_path / "work")
     folders = ["JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR", "JUPYTERLAB_WORKSPACES_DIR"]
     token = secrets.token_hex()
-    variables = {**os.environ, **lab.SETTINGS, **dict.fromkeys(folders, str(tmp_path))}
+    variables = {**os.environ, **dict.fromkeys(folders, str(tmp_path))}
     variables["JUPYTER_TOKEN"] = token
     options = [
         *("--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0", "--expose-app-in-browser"),

@@ -1,7 +1,7 @@
 """Moodle's and Canvas's files, and their rules for taking them back, as their sources state them.
 
-Moodle: mod/assign/classes/downloader.php, feedback/offline/importgradeslib.php and
-feedback/file/importziplib.php. Canvas: lib/content_zipper.rb, lib/gradebook_importer.rb and
+Moodle: mod/assign/gradingtable.php, classes/downloader.php, feedback/offline/importgradeslib.php
+and feedback/file/importziplib.php. Canvas: lib/content_zipper.rb, lib/gradebook_importer.rb and
 app/models/abstract_assignment.rb.
 """
 

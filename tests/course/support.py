@@ -9,18 +9,19 @@ import zipfile
 import nbformat
 from bs4 import BeautifulSoup
 
-from tools import ROOT
+from tools import ROOT, dispatch, files
 from tools.course.assignments import versions
-from tools.course.commands import arguments
-from tools.course.commands import dispatch as commands
+from tools.course.commands import arguments, opening
+from tools.course.commands.preparing import make_folder
 from tools.course.grading import release
-from tools.course.store import folder
+
+COURSES = ROOT / "tests/data/courses"
 
 
 def run(*words):
     parser = argparse.ArgumentParser()
     arguments.add_to(parser)
-    return commands.run(parser.parse_args(map(str, words)))
+    return dispatch.run(parser.parse_args(map(str, words)))
 
 
 def table(path):
@@ -42,15 +43,21 @@ def grade_sheet(course):
     return {row["student"]: row for row in table(course.root / "grades.csv")}
 
 
+def unpacked(name, path):
+    shutil.unpack_archive(COURSES / f"{name}.tar.gz", path, filter="data")
+    return path / name
+
+
 def graded_course(path):
-    """Unpack a course whose hw1 has been graded and marked, which needs no kernel."""
-    archive = ROOT / "tests/released/53ff620/course-format-1.tar.gz"
-    shutil.unpack_archive(archive, path, filter="data")
-    return folder.load(path / "course-format-1")
+    """Give a course whose hw1 has been graded and marked, without running a notebook."""
+    course = opening.load(unpacked("course-format-1", path))
+    (course.root / "backup-of-format-1.zip").unlink()
+    assert run("export", course.root) == 0
+    return course
 
 
 def new_course(path, seed, name):
-    course = folder.create(path, seed)
+    course = make_folder(path, seed)
     release.release(course, name)
     return course
 
@@ -75,12 +82,32 @@ def solved(course, name):
     return notebook
 
 
+def answering(course, name, code=None, first="", last="", written="Its slope is bounded."):
+    """Give a solved copy of the template, with other code for its answer, or cells around it."""
+    notebook = solved(course, name)
+    answer = cell(notebook, "answer-huber")
+    answer.source, cell(notebook, "outliers").source = code or answer.source, written
+    notebook.cells.insert(notebook.cells.index(answer), nbformat.v4.new_code_cell(first))
+    notebook.cells.append(nbformat.v4.new_code_cell(last))
+    return notebook
+
+
+def quiz_course(path, edit=str, data=None):
+    """Release the template, changed by `edit`, as the private assignment `quiz`."""
+    course = make_folder(path, 0)
+    text = edit((course.root / "private/template.md").read_text(encoding="utf-8"))
+    for name, content in {"quiz.md": text, **(data or {})}.items():
+        files.replace(course.root / "private" / name, content.encode())
+    assert run("release", course.root, "quiz") == 0
+    return course
+
+
 def hand_in(course, name, path, notebook):
     versions.write(notebook, course.root / "inbox" / name / path)
 
 
 def page(course, name, student):
-    path = course.stage("feedback", student, name).with_suffix(".html")
+    path = course.feedback(name, student)
     return BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser")
 
 

@@ -7,8 +7,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from tests.course.support import cell, grade_sheet, hand_in, handout, run, save_rows, solved, table
 from tools.course.assignments import source
-from tools.course.marks import given as marks
-from tools.course.store import folder
+from tools.course.commands.preparing import make_folder
 
 GIVEN = """SEED = 0
 from scipy import stats
@@ -28,7 +27,7 @@ assert np.loadtxt("secret.txt") == 7
 
 @pytest.fixture(scope="module")
 def course(tmp_path_factory):
-    course = folder.create(tmp_path_factory.mktemp("course"), 0)
+    course = make_folder(tmp_path_factory.mktemp("course"), 0)
     private, text = course.root / "private", source.TEMPLATE.read_text(encoding="utf-8")
     text = text.replace("SEED = 0\n", GIVEN).replace("### BEGIN HIDDEN TESTS\n", HIDDEN)
     (private / "data").mkdir()
@@ -77,7 +76,7 @@ def test_a_students_variables_break_neither_the_checks_nor_their_own_answer(cour
 def test_an_answer_that_is_not_found_awaits_a_person(course):
     row = grade_sheet(course)["lost"]
     assert row["quiz total"] == "" and "to mark: huber, outliers" in row["quiz notes"]
-    rows = [row for row in table(marks.sheet(course, "quiz")) if row["student"] == "lost"]
+    rows = [row for row in table(course.sheet("quiz")) if row["student"] == "lost"]
     assert [row["points"] for row in rows] == ["", ""] and "far away" in rows[1]["answer"]
 
 
@@ -92,7 +91,7 @@ def test_a_partners_blank_notebook_is_not_the_pairs_work(course):
 
 
 def test_a_mark_follows_a_notebook_that_is_settled_as_anothers(course):
-    rows = table(sheet := marks.sheet(course, "quiz"))
+    rows = table(sheet := course.sheet("quiz"))
     save_rows(sheet, [r | {"points": "1.5"} if r["student"] == "clashing" else r for r in rows])
     for right, wrong in [("cy", "clashing"), ("clashing", "cy")]:
         assert run("settle", course.root, "clashing.ipynb", right, "--new") == 0

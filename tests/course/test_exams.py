@@ -14,8 +14,8 @@ import pytest
 from bs4 import BeautifulSoup
 
 from tools import ROOT
+from tools.course.commands.preparing import make_folder
 from tools.course.people import roster
-from tools.course.store import folder
 from tools.exams import arguments, commands, selection, typesetting
 from tools.exams.bank import BANK
 from tools.exams.drawing import Draw, Unsuitable
@@ -370,10 +370,7 @@ def test_a_student_keeps_their_paper_when_the_list_changes(tmp_path):
 
 
 def test_a_course_folder_gives_its_roster(tmp_path, capsys):
-    (tmp_path / "course").mkdir()
-    settings = json.dumps({"format": folder.FORMAT, "seed": 1})
-    (tmp_path / "course" / "course.json").write_text(settings, encoding="utf-8")
-    course = folder.load(tmp_path / "course")
+    course = make_folder(tmp_path / "course")
     options = tmp_path / "exam", "--questions", "adam", "--students", course.root
     assert exam(*options) == 1
     assert "no roster" in capsys.readouterr().err

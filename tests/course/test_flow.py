@@ -1,4 +1,4 @@
-"""A whole course on the real nbgrader, with a private assignment made from the template."""
+"""A whole course, with a private assignment made from the template."""
 
 import os
 import shutil
@@ -13,8 +13,8 @@ from tests.course.support import cell, feedback_on, hand_in, handout, page, run,
 from tools import ROOT
 from tools.course import CourseError
 from tools.course.assignments import versions
+from tools.course.commands.preparing import make_folder
 from tools.course.intake import records
-from tools.course.marks import given as marks
 from tools.course.store import folder, tables
 
 HOSTILE = '=HYPERLINK("x") <script>alert(1)</script> *Ø* $x$'
@@ -25,14 +25,14 @@ def grades(course):
 
 
 def enter_mark(course, **values):
-    rows = tables.read_table(marks.sheet(course, "quiz")).rows
+    rows = tables.read_table(course.sheet("quiz")).rows
     rows[0] |= values
-    tables.write_table(marks.sheet(course, "quiz"), list(rows[0]), rows)
+    tables.write_table(course.sheet("quiz"), list(rows[0]), rows)
 
 
 @pytest.fixture
 def course(tmp_path):
-    root = tmp_path / "cours d'été (2026)"
+    root = tmp_path / "cours d'été [2026] 100%"
     assert run("create", root, "--seed", 7) == 0
     shutil.copy(root / "private" / "template.md", root / "private" / "quiz.md")
     assert run("release", root, "quiz") == 0
@@ -68,7 +68,7 @@ def test_each_messy_submission_is_graded_or_listed_with_its_reason(course):
     hand_in(course, "quiz", "quiz (1).ipynb", nosy)
     hand_in(course, "quiz", "quiz (3).ipynb", submission())
 
-    assert run("grade", course.root, "quiz", "--timeout", 8) == 0
+    assert run("grade", course.root, "quiz", "--timeout", 3) == 0
     rows = grades(course)
     assert {name: (row["quiz status"], row["quiz automatic"]) for name, row in rows.items()} == {
         "Zoë Núñez": ("graded", "3"),
@@ -87,7 +87,8 @@ def test_each_messy_submission_is_graded_or_listed_with_its_reason(course):
     html = page(course, "quiz", student)
     assert f"Feedback for {HOSTILE}" in html.text
     assert not [tag for tag in html.select("script") if "alert(" in tag.text]
-    assert "ValueError" in feedback_on(html, "huber") and "417" not in feedback_on(html, "huber")
+    assert "other inputs" in feedback_on(html, "huber")
+    assert "417" not in " ".join(output.text for output in html.select(".output_area, #summary"))
     assert "still squared" not in html.text
     assert "endless loop" in feedback_on(page(course, "quiz", "sam-lee-12"), "huber")
     assert run("feedback", course.root, "quiz", "--show-hidden") == 0
@@ -107,7 +108,7 @@ def test_running_any_command_again_loses_no_submission_or_mark(course, capsys):
     shutil.rmtree(course.root / "inbox")
     for words in (["create"], ["release", "quiz"], ["grade", "quiz", "--again"]):
         assert run(words[0], course.root, *words[1:]) == 0
-    marks.sheet(course, "quiz").unlink()
+    course.sheet("quiz").unlink()
     assert run("feedback", course.root, "quiz") == run("export", course.root) == 0
     assert grades(course)["Ada"]["quiz total"] == "4.5"
     assert "Good, très bien" in page(course, "quiz", "ada").text
@@ -119,10 +120,10 @@ def test_running_any_command_again_loses_no_submission_or_mark(course, capsys):
     hand_in(course, "quiz", "Ada/quiz.ipynb", first)  # an old download, given again
     hand_in(course, "quiz", "Ada/quiz (2).ipynb", handout(course, "quiz"))
     assert run("grade", course.root, "quiz") == 0
-    (row,) = table(marks.sheet(course, "quiz"))
+    (row,) = table(course.sheet("quiz"))
     assert (row["points"], row["answer"]) == ("1.5", "Second thoughts.") and row["review"]
     assert "resubmitted" in grades(course)["Ada"]["quiz notes"]
-    assert len(list((course.root / "received" / "quiz" / "ada").glob("*.ipynb"))) == 3
+    assert len(list((course.root / "received" / "quiz").rglob("*.ipynb"))) == 3
 
     path = course.root / "private" / "quiz.md"
     text = path.read_text(encoding="utf-8")
@@ -136,7 +137,7 @@ def test_running_any_command_again_loses_no_submission_or_mark(course, capsys):
     assert run("release", course.root, "quiz") == 0
     assert grades(course)["Ada"]["quiz total"] == ""
     assert run("grade", course.root, "quiz") == 0
-    assert grades(course)["Ada"]["quiz total"] == "1.5"
+    assert grades(course)["Ada"]["quiz automatic"] == "0"
 
 
 def test_a_question_or_given_code_can_be_mended_after_grading(course):
@@ -144,15 +145,15 @@ def test_a_question_or_given_code_can_be_mended_after_grading(course):
     assert run("grade", course.root, "quiz") == 0
     enter_mark(course, points="2")
     assert run("export", course.root) == 0
-    before = table(marks.sheet(course, "quiz"))
+    before = table(course.sheet("quiz"))
     path = course.root / "private" / "quiz.md"
     text = path.read_text(encoding="utf-8").replace("one wild", "a wild")
     path.write_text(text.replace("size=20", "size=30"), encoding="utf-8")
     assert run("release", course.root, "quiz") == run("grade", course.root, "quiz") == 0
     assert grades(course)["Ada"]["quiz total"] == "5"
     assert "another release" in grades(course)["Ada"]["quiz notes"]
-    assert table(marks.sheet(course, "quiz")) == before  # the old question has not joined it
-    graded = course.stage("autograded", "ada", "quiz").read_text(encoding="utf-8")
+    assert table(course.sheet("quiz")) == before  # the old question has not joined it
+    graded = course.graded("quiz", "ada").read_text(encoding="utf-8")
     assert "size=30" in graded and "size=20" not in graded
 
 
@@ -176,17 +177,16 @@ def test_checks_that_never_ran_earn_nothing(course):
 
 
 def test_a_folder_that_is_unsafe_or_of_another_format_is_refused(tmp_path):
-    course = folder.create(tmp_path / "course", 3)
+    course = make_folder(tmp_path / "course", 3)
     for root, seed, message in [
         (ROOT / "my-course", 0, "out of the repository"),
         (tmp_path, 0, "holds other files"),
-        (tmp_path / "[2026]", 0, "choose a path"),
         (course.root, 4, "already has the seed 3"),
     ]:
         with pytest.raises(CourseError, match=message):
-            folder.create(root, seed)
-    tables.write_json(course.root / "course.json", {"format": 2})
-    with pytest.raises(CourseError, match="has format 2"):
+            make_folder(root, seed)
+    tables.write_json(course.root / "course.json", {"format": 3})
+    with pytest.raises(CourseError, match="has format 3"):
         folder.load(course.root)
 
 

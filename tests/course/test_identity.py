@@ -11,11 +11,9 @@ from tests.course import platforms
 from tests.course.support import cell, grade_sheet, graded_course, handout, run, write_csv
 from tools.course import CourseError
 from tools.course.assignments import versions
-from tools.course.intake import arrivals, records
-from tools.course.intake import receiving as intake
+from tools.course.intake import arrivals, receiving, records
 from tools.course.people import class_lists
 from tools.course.store import dates
-from tools.course.store.history import History
 
 CLASS = [
     ["Name", "Student ID", "Username"],
@@ -34,6 +32,7 @@ def course(tmp_path):
     course = graded_course(tmp_path)
     for name in ("received", "inbox", "marks", "feedback"):
         shutil.rmtree(course.root / name)
+    course.history.path.write_bytes(b"")
     return course
 
 
@@ -56,8 +55,8 @@ def send(course, files, modified=None):
             (inbox / path).write_text(typed, encoding="utf-8")
         if modified:
             os.utime(inbox / path, (modified, modified))
-    left = dict(intake.receive(course, "hw1", [inbox]))
-    owners = {a.path: a.owner(History(course)) for a in arrivals.load(course, "hw1")}
+    left = dict(receiving.receive(course, "hw1", [inbox]))
+    owners = {a.path: a.owner(course.history) for a in arrivals.load(course, "hw1")}
     return [owners[path] for path in files if path in owners], left
 
 
@@ -143,7 +142,7 @@ def test_a_doubt_is_settled_once_and_can_be_undone(enrolled):
     assert run("settle", enrolled.root, code, "Sam Lee") == 1
     assert run("settle", enrolled.root, code, "sl2") == 0
     assert send(enrolled, {"leesam_8_9007_b.ipynb": ""}) == ([SAM_2], {})
-    (event,) = [event for event in History(enrolled).events if code in event.what]
+    (event,) = [event for event in enrolled.history.events if code in event.what]
     assert run("undo", enrolled.root, event.number) == 0
     assert grade_sheet(enrolled)[SAM_2]["hw1 status"] == "no submission"
 
@@ -169,7 +168,7 @@ def test_a_folders_name_used_again_by_somebody_else_is_listed(course):
 
 def test_an_older_notebook_replaces_nothing_but_can_be_chosen(course):
     def counts():
-        return records.load(course, "hw1")["ada"].file
+        return records.load(course, "hw1")["ada"].counted.path
 
     send(course, {"new.ipynb": "Ada"}, modified=2e9)
     _, left = send(course, {"old.ipynb": "Ada"}, modified=1e9)
@@ -177,7 +176,7 @@ def test_an_older_notebook_replaces_nothing_but_can_be_chosen(course):
     assert run("choose", course.root, "hw1", "Ada", "old.ipynb") == 0
     send(course, {"new.ipynb": "Ada"}, modified=2e9)
     assert counts() == "old.ipynb"
-    assert run("undo", course.root, len(History(course).events)) == 0
+    assert run("undo", course.root, len(course.history.events)) == 0
     assert counts() == "new.ipynb"
 
 
@@ -276,31 +275,6 @@ def test_undoing_a_students_only_notebook_does_not_lose_it(course):
     assert run("undo", course.root, 1) == 0 and records.load(course, "hw1")["ada"].current
 
 
-def test_listing_a_first_edition_students_notebooks_chooses_none(tmp_path, capsys):
-    course = graded_course(tmp_path)
-    record = records.read(course, "hw1", "student-a")
-    record.versions.insert(0, "0" * 12)
-    records.save(course, "hw1", record)
-    assert run("choose", course.root, "hw1", "student-a") == 0
-    assert "0" * 12 in capsys.readouterr().out
-    assert grade_sheet(course)["student-a"]["hw1 total"] == "20"
-
-
-def test_a_first_edition_students_folder_stays_theirs(tmp_path):
-    course = graded_course(tmp_path)
-    record = records.read(course, "hw1", "student-a")
-    record.file = "Ada New/hw1.ipynb"  # which that edition shortened, to a name of its own
-    records.save(course, "hw1", record)
-    (inbox := tmp_path / "inbox" / "Ada New").mkdir(parents=True)
-    content = records.kept(course, "hw1", "student-a", record.current).read_bytes()
-    (inbox / "draft.ipynb").write_bytes(content + b" ")
-    os.utime(inbox / "draft.ipynb", (1e9, 1e9))
-    (inbox / "hw1.ipynb").write_bytes(content)
-    intake.receive(course, "hw1", [inbox.parent])
-    known = records.load(course, "hw1")
-    assert len(known) == 3 and known["student-a"].current == record.current
-
-
 def entries(path):
     return [(entry.name, entry.keys) for entry in class_lists.read(path).entries]
 
@@ -365,7 +339,16 @@ def test_namesakes_without_ids_are_refused(course, tmp_path, capsys):
 
 
 @pytest.mark.parametrize(
-    "text", ["2027-02-13 17:00", "13 Feb 2027 5pm", "13/02/2027 17:00", "Feb 13, 2027, 5:00 PM"]
+    "text",
+    [
+        "2027-02-13 17:00",
+        "2027-02-13 17",
+        "2027-02-13T17",
+        "2027-02-13 17h",
+        "13 Feb 2027 5pm",
+        "13/02/2027 17:00",
+        "Feb 13, 2027, 5:00 PM",
+    ],
 )
 def test_a_date_is_read_however_it_is_spelt(text):
     assert dates.read(text) == "2027-02-13T17:00:00"

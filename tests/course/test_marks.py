@@ -2,31 +2,22 @@
 
 import subprocess
 import sys
-import threading
-from http.client import HTTPConnection
-from urllib.parse import urlencode
 
 import pytest
 
 from tests.course.support import grade_sheet, graded_course, page, run, save_rows, table, write_csv
 from tools import ROOT
-from tools.course import CourseError
-from tools.course.commands.marking_server import MarkingServer
-from tools.course.marks import given as marks
-from tools.course.pages import marking, rendering
-from tools.course.store.history import History
+from tools.course.store import tables
 
 
 @pytest.fixture
 def course(tmp_path):
-    course = graded_course(tmp_path)
-    assert run("export", course.root) == 0
-    return course
+    return graded_course(tmp_path)
 
 
 def edit(course, part, student="student-b", **values):
     """Change a row, or with no values delete it, and export."""
-    rows = table(sheet := marks.sheet(course, "hw1"))
+    rows = table(sheet := course.sheet("hw1"))
     (row,) = [row for row in rows if (row["student"], row["part"]) == (student, part)]
     row |= values
     save_rows(sheet, [other for other in rows if values or other is not row])
@@ -37,14 +28,9 @@ def total(course, student="student-b"):
     return grade_sheet(course)[student]["hw1 total"]
 
 
-@pytest.mark.parametrize("is_from_the_first_edition", [False, True])
 @pytest.mark.parametrize(("keep", "expected"), [("recorded", "13.5"), ("sheet", "11.5")])
-def test_a_stale_sheet_is_a_conflict(tmp_path, capsys, is_from_the_first_edition, keep, expected):
-    course = graded_course(tmp_path)
-    if not is_from_the_first_edition:
-        run("export", course.root)
-    earlier = (sheet := marks.sheet(course, "hw1")).read_bytes()
-    run("export", course.root)
+def test_a_stale_sheet_is_a_conflict(course, capsys, keep, expected):
+    earlier = (sheet := course.sheet("hw1")).read_bytes()
     assert edit(course, "symmetry", points="4") == 0
     sheet.write_bytes(earlier)
     assert run("export", course.root) == 1
@@ -53,16 +39,11 @@ def test_a_stale_sheet_is_a_conflict(tmp_path, capsys, is_from_the_first_edition
     assert total(course) == expected
 
 
-def test_an_edit_that_a_first_edition_sheet_still_holds_is_taken(tmp_path):
-    course = graded_course(tmp_path)
-    assert edit(course, "symmetry", points="4") == 0 and total(course) == "13.5"
-
-
 def test_two_markers_copies_are_merged(course):
     for student in ("student-a", "student-b"):
         edit(course, "curves", student, points="", comment="")
     assert total(course) == ""
-    shared = (sheet := marks.sheet(course, "hw1")).read_bytes()
+    shared = (sheet := course.sheet("hw1")).read_bytes()
     edit(course, "curves", "student-a", points="1")
     sheet.write_bytes(shared)
     assert edit(course, "curves", points="3") == 0
@@ -73,12 +54,12 @@ def test_two_markers_copies_are_merged(course):
 def test_an_override_is_withdrawn_by_deleting_or_emptying_its_row(course, values):
     assert edit(course, "quadratic", **values) == run("export", course.root) == 0
     assert total(course) == "10.5"
-    assert run("undo", course.root, len(History(course).events)) == 0
+    assert run("undo", course.root, len(course.history.events)) == 0
     assert total(course) == "11.5"
 
 
 def test_part_of_a_sheet_withdraws_nothing(course):
-    sheet = marks.sheet(course, "hw1")
+    sheet = course.sheet("hw1")
     save_rows(sheet, [row for row in table(sheet) if row["part"] == "curves"])
     assert run("export", course.root) == 0 and total(course) == "11.5"
 
@@ -88,19 +69,20 @@ def test_every_change_is_listed_and_only_the_latest_can_be_undone(course, capsys
     edit(course, "curves", points="2")
     capsys.readouterr()
     assert run("history", course.root, "hw1", "--student", "student-b") == 0
-    lines = [line for line in capsys.readouterr().out.splitlines() if "curves" in line]
+    lines = [line for line in capsys.readouterr().out.splitlines() if "for curves" in line]
     assert [line.split('"points": ')[1][:3] for line in lines] == ["0.5", "1.0", "2.0"]
     assert run("undo", course.root, lines[1].split()[0]) == 1
     assert run("undo", course.root, lines[2].split()[0]) == 0 and total(course) == "12"
 
 
 def test_feedback_follows_the_marks_and_opens_with_them(course):
-    edit(course, "quadratic", points="2", comment="Right up to a *sign*: $-x^2$.")
+    edit(course, "quadratic", points="2", comment="-1 for 2*a*b\n-1 for t*u: $-x^2$.")
     html = page(course, "hw1", "student-b")
     rows = {row.td.text: " ".join(row.text.split()) for row in html.select("#summary tr")[1:]}
     assert len(rows) == 8 and "Score: 12.5" in html.text
     assert "2 / 2" in rows["quadratic"] and "overruled the check, which gave 0" in rows["quadratic"]
     assert "0 / 3" in rows["leave-one-out"] and len(rows["leave-one-out"]) > 40
+    assert "-1 for 2*a*b -1 for t*u" in rows["quadratic"]
     assert html.select("#summary math") and not html.select("script, link, [src^=http]")
 
 
@@ -123,7 +105,7 @@ def test_a_deadline_that_moves_keeps_its_rule_and_overtakes_an_extension(course)
 
 def capstone(course, **points):
     run("add", course.root, "capstone", 40)
-    rows = table(sheet := marks.sheet(course, "capstone"))
+    rows = table(sheet := course.sheet("capstone"))
     save_rows(sheet, [row | {"points": points.get(row["student"][-1], "")} for row in rows])
     run("deadline", course.root, "capstone", "2020-03-02", "--per-day", "10")
 
@@ -146,7 +128,7 @@ def test_a_merged_row_brings_its_decisions(course):
 
 def test_marks_typed_for_a_row_that_has_gone_are_not_dropped(course, capsys):
     edit(course, "curves", points="")
-    shared = (sheet := marks.sheet(course, "hw1")).read_bytes()
+    shared = (sheet := course.sheet("hw1")).read_bytes()
     run("settle", course.root, "student-b", "-")
     sheet.write_bytes(shared)
     assert edit(course, "curves", points="1") == 1 and "student-b" in capsys.readouterr().err
@@ -164,7 +146,7 @@ def test_a_student_without_work_can_be_given_0_and_the_hand_back_follows(course,
 
 
 def test_an_override_may_be_typed_over_a_copy_of_another_row(course):
-    rows = table(sheet := marks.sheet(course, "hw1"))
+    rows = table(sheet := course.sheet("hw1"))
     save_rows(sheet, [*rows, rows[0] | {"part": "quadratic", "points": "1"}])
     run("export", course.root)
     row = grade_sheet(course)[rows[0]["student"]]
@@ -172,35 +154,10 @@ def test_an_override_may_be_typed_over_a_copy_of_another_row(course):
 
 
 def test_two_markers_overrides_of_one_check_conflict(course):
-    rows = table(sheet := marks.sheet(course, "hw1"))
+    rows = table(sheet := course.sheet("hw1"))
     for points, status in [("1", 0), ("0", 1)]:
         save_rows(sheet, [*rows, {"student": "student-a", "part": "quadratic", "points": points}])
         assert run("export", course.root) == status
-
-
-def test_a_lost_gradebook_is_not_a_class_of_zeros(course, capsys):
-    (course.root / "gradebook.db").unlink()
-    assert run("export", course.root) == 1 and "gradebook.db" in capsys.readouterr().err
-
-
-def test_the_marking_page_refuses_a_mark_for_work_that_has_left_it(course):
-    run("settle", course.root, "student-b", "-")
-    typed = {"shown student-b": '["", "", "v"]', "points student-b": "1", "comment student-b": ""}
-    with pytest.raises(CourseError, match="student-b has left"):
-        marking.save(course, "hw1", "curves", typed)
-
-
-def test_the_marking_page_says_that_it_saved_when_only_the_export_fails(course):
-    edit(course, "curves", points="1", comment="")
-    capstone(course, a="many")
-    typed = {"shown student-b": '["1", "", "v"]', "points student-b": "2", "comment student-b": ""}
-    with MarkingServer(course, "hw1") as server:
-        threading.Thread(target=server.handle_request).start()
-        browser = HTTPConnection("127.0.0.1", server.server_port)
-        browser.request("POST", f"/{server.secret}/curves", urlencode(typed))
-        assert b"Your marks are saved" in browser.getresponse().read()
-    marks.sheet(course, "capstone").unlink()
-    assert run("export", course.root) == 0 and total(course) == "13"
 
 
 def test_a_second_command_waits_for_the_first(course):
@@ -216,17 +173,40 @@ def test_a_second_command_waits_for_the_first(course):
     assert second.returncode == 0 and total(course) == "13.5"
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "<script>x</script>",
-        r"$\text{<script>x</script>}$",
-        r"$\href{javascript:x}{y}$",
-        "[y](javascript:x)",
-        "![y](https://example.org/y.png)",
-        r"$\frac{<script>$",
-    ],
-)
-def test_a_students_text_neither_runs_nor_fetches(text):
-    html = rendering.markdown(text)
-    assert not any(part in html for part in ("<script", "href=", "src="))
+def test_a_sheet_saved_while_a_command_runs_is_read_and_not_overwritten(course, monkeypatch):
+    rows, as_csv = table(sheet := course.sheet("hw1")), tables.as_csv
+
+    def saving_meanwhile(*arguments):
+        monkeypatch.setattr(tables, "as_csv", as_csv)
+        save_rows(sheet, [r | {"points": "0"} if r["part"] == "curves" else r for r in rows])
+        return as_csv(*arguments)
+
+    monkeypatch.setattr(tables, "as_csv", saving_meanwhile)
+    assert edit(course, "symmetry", "student-a", comment="Typed first.") == 1  # stale by then
+    assert [row["points"] for row in table(sheet) if row["part"] == "curves"] == ["0"] * 3
+    assert run("resolve", course.root, "hw1", "recorded") == 0
+    assert (total(course, "student-a"), total(course)) == ("17", "11")
+
+
+def test_a_sheet_with_no_revision_fills_gaps_but_replaces_no_mark(course):
+    edit(course, "curves", points="")
+    for part, status in [("symmetry", 1), ("quadratic", 1), ("step", 0)]:
+        write_csv(course.sheet("hw1"), [["student", "part", "points"], ["student-b", part, "0"]])
+        assert run("export", course.root) == status
+
+
+def test_a_mark_for_a_pairs_second_copy_is_said_not_to_count(course, capsys):
+    run("pair", course.root, "hw1", "student-a", "student-b")
+    assert edit(course, "curves", points="0") == 0 and total(course) == "20"
+    assert "student-a's work counts" in capsys.readouterr().out
+    reviews = {row["student"]: row["review"] for row in table(course.sheet("hw1"))}
+    assert "does not count" in reviews["student-b"] and not reviews["student-a"]
+
+
+@pytest.mark.parametrize("name", ["private/data.csv", "inbox/a.csv", "../class.csv", "a.txt"])
+def test_the_grades_replace_no_other_file(course, name):
+    (path := course.root / name).write_text("name,id\nAda,1\n", encoding="utf-8")
+    assert run("export", course.root, "--output", path) == 1
+    assert path.read_text(encoding="utf-8") == "name,id\nAda,1\n"
+    for _ in range(2):
+        assert run("export", course.root, "--output", course.root.parent / "all.csv") == 0

@@ -1,12 +1,14 @@
 """Right answers earn points, and wrong ones fail where the student can see it.
 
-A kernel costs seconds, so each case is tried in this process, and a few go through nbgrader too.
+Each case is tried in this process, which is quickest, and a few go through `grade` too.
 """
 
 import importlib
+import re
 from functools import cache
 
 import pytest
+from nbformat.v4 import new_code_cell
 
 from tests.course.cases.running import Trial
 from tests.course.cases.slips import slips
@@ -17,15 +19,17 @@ from tests.course.support import (
     handout,
     new_course,
     page,
+    run,
     secrets,
     solved,
     squeezed,
+    table,
 )
-from tools.course.assignments import source
-from tools.course.commands import update
-from tools.course.grading import runs as grading
+from tools.course.assignments import cells, source, versions
+from tools.course.grading import copying
 from tools.course.intake import records
 from tools.course.marks import results
+from tools.course.marks.given import Marks
 
 SOURCES = {**source.public(), "template": source.TEMPLATE}
 each_assignment = pytest.mark.parametrize("name", source.public())
@@ -68,6 +72,15 @@ def test_each_mistake_loses_its_own_points_and_shows_its_hint_before_grading(nam
         assert mistake.hint in graded[next(iter(mistake.loses))], mistake
 
 
+@each_assignment
+def test_a_copy_of_the_solutions_code_is_noticed(name):
+    model, copy = (versions.master(source.read(SOURCES[name])) for _ in range(2))
+    for part in copy.cells:
+        part.source = re.sub(r" *### (BEGIN|END) SOLUTION", "", part.source)
+    found = copying.find({"copy": copy.cells}, versions.cleared(model).cells, {"it": model.cells})
+    assert copying.Likeness(copying.ALL_CODE, ["copy"], "it") in found
+
+
 @pytest.mark.parametrize("name", SOURCES)
 def test_no_slip_of_the_pen_passes_the_visible_checks_and_fails_the_hidden(name):
     assert trial(name).failures({}) == {}
@@ -84,7 +97,7 @@ def test_no_slip_of_the_pen_passes_the_visible_checks_and_fails_the_hidden(name)
 
 
 @each_assignment
-def test_nbgrader_gives_right_wrong_and_missing_answers_their_points_and_hints(name, tmp_path):
+def test_grading_gives_right_wrong_and_missing_answers_their_points_and_hints(name, tmp_path):
     assignment = source.read(SOURCES[name])
     full, mistakes = assignment.points("check"), independent(cases(name).WRONG)
     assert len(mistakes) >= 3
@@ -94,6 +107,10 @@ def test_nbgrader_gives_right_wrong_and_missing_answers_their_points_and_hints(n
     different, wrong = solved(course, name), solved(course, name)
     for answer, code in cases(name).DIFFERENT.items():
         cell(different, f"answer-{answer}").source = code.strip()
+    for check in [c for c in different.cells if cells.role(c) == "check"]:
+        # Students try things out on a check's own variables and functions.
+        played = new_code_cell(check.source.partition("\n")[2].replace("def ", "def unused_"))
+        different.cells.insert(different.cells.index(check) + 1, played)
     for mistake in mistakes:
         answer = cell(wrong, f"answer-{mistake.answer}")
         answer.source = mistake.made_in(answer.source)
@@ -101,10 +118,10 @@ def test_nbgrader_gives_right_wrong_and_missing_answers_their_points_and_hints(n
     hand_in(course, name, "wrong.ipynb", wrong)
     hand_in(course, name, "untouched.ipynb", handout(course, name))
 
-    assert grading.grade(course, name, [], timeout=120) == []
+    assert run("grade", course.root, name, "--timeout", 120) == 0
     found = records.load(course, name)
     assert all(record.status == "graded" for record in found.values()), found
-    scores = {student: results.scores(course, name, student) for student in found}
+    scores = {s: result.scores for s, result in results.work_out(Marks(course, name)).items()}
     assert scores["different"].checks == full
     assert set(scores["different"].unmarked) == set(assignment.points("written"))
     untouched = scores["untouched"]
@@ -112,7 +129,11 @@ def test_nbgrader_gives_right_wrong_and_missing_answers_their_points_and_hints(n
     lost = {check: 0 for mistake in mistakes for check in mistake.loses}
     assert scores["wrong"].checks == full | lost
 
-    update.write_feedback(course, name)
+    alike = table(course.root / f"marks/{name}-alike.csv")
+    assert not [row for row in alike if "different" in row["students"] and "code" in row["part"]]
+    assert not [row for row in alike if "untouched" in row["students"]]
+
+    assert run("feedback", course.root, name) == 0
     html = page(course, name, "wrong")
     for mistake in mistakes:
         assert mistake.hint in feedback_on(html, next(iter(mistake.loses)))

@@ -3,13 +3,16 @@
 import copy
 import io
 import json
+import os
+import re
 import zipfile
 
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from tests.course.support import cell
-from tools.course.assignments import source, versions
+from tools.course.assignments import cells, source, versions
+from tools.course.grading import copying, release
 from tools.course.intake import inbox, repair
 from tools.course.people import names
 from tools.course.store import tables
@@ -154,6 +157,81 @@ def test_zips_are_opened_and_their_clutter_ignored(tmp_path):
         "all.zip/ada.zip/hw1.ipynb": "",
         "all.zip/bo.zip": "the zip is damaged",
         "all.zip/cy/hw1.pdf": "it is not a notebook or a zip",
+    }
+
+
+def test_what_is_not_graded_is_still_kept(tmp_path):
+    (tmp_path / "ada.zip").write_bytes(b"PK, but cut short")
+    (tmp_path / "README.txt").write_text("My own notes.", encoding="utf-8")
+    (tmp_path / "bo").mkdir()
+    (tmp_path / "bo/README.txt").write_text(release._READ_ME.format(name="hw1"), encoding="utf-8")
+    found = {upload.path: upload.content for upload in inbox.read([tmp_path])}
+    assert found == {"ada.zip": b"PK, but cut short", "README.txt": b"My own notes."}
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs symbolic links")
+def test_a_link_in_the_inbox_is_not_followed(tmp_path):
+    (tmp_path / "inbox").mkdir()
+    (tmp_path / "solution.ipynb").write_text("{}", encoding="utf-8")
+    (tmp_path / "inbox/ada.ipynb").symlink_to(tmp_path / "solution.ipynb")
+    (upload,) = inbox.read([tmp_path / "inbox"])
+    assert "link" in upload.problem and not upload.content
+
+
+@pytest.mark.parametrize(
+    ("extras", "reason"),
+    [
+        (lambda: {f"data{n}.npy": bytes(80 * 2**20) for n in range(2)}, "swell"),
+        (lambda: {f"venv/lib/site-packages/m{n}.py": "x" for n in range(3000)}, "installed"),
+        (lambda: {f"plots/{n}.png": "x" for n in range(2001)}, "other files"),
+    ],
+)
+def test_a_zip_past_a_limit_gives_its_notebook_and_is_kept_whole(extras, reason, tmp_path):
+    with zipfile.ZipFile(path := tmp_path / "ada.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in (extras() | {"hw1.ipynb": "{}"}).items():
+            archive.writestr(name, content)
+    notebook, whole = inbox.read([tmp_path])
+    assert (notebook.path, notebook.problem) == ("ada.zip/hw1.ipynb", "")
+    assert reason in whole.problem and whole.content == path.read_bytes()
+
+
+def test_copies_are_found_and_short_honest_answers_are_not(released):
+    def written(text, code=None):
+        notebook = copy.deepcopy(released)
+        cell(notebook, "curves").source = text
+        for label, answer in (code or {}).items():
+            cell(notebook, label).source = answer
+        return notebook.cells
+
+    model = versions.master(source.read(source.public()["hw1"]))
+    answers = {cells.label(c): c.source for c in model.cells if cells.role(c) == "answer"}
+    unmarked = {label: re.sub(" *###.*\n?", "", code) for label, code in answers.items()}
+    renamed = {
+        label: re.sub(r"\b(bell|by_a|leverage)\b", r"my_\1", code)
+        for label, code in unmarked.items()
+    }
+    essay = (
+        "I would pick the middle of the range since the estimate bottoms out there, and costs me "
+        "almost nothing on unseen points. Heavy shrinkage irons the curve flat, while hardly any "
+        "lets it chase every wiggle in my thirty readings."
+    )
+    short = "Large decays give high bias, and small decays give high variance."
+    question = next(c.source for c in released.cells if "Reading the curves" in c.source)
+    work = {
+        "ada": written(essay),
+        "bo": written(essay.replace("pick", "choose").upper() + " That is all."),
+        "cy": written(short, {"answer-step": unmarked["answer-step"]}),
+        "di": written(short, {"answer-step": unmarked["answer-step"]}),
+        "ed": written(cell(model, "curves").source),
+        "flo": written(question + short, renamed),
+        "gus": written(question, {"answer-step": answers["answer-step"]}),
+    }
+    found = copying.find(work, released.cells, {"model": model.cells})
+    assert {(*like.students, like.model) for like in found} == {
+        ("ada", "bo", ""),
+        ("ed", "model"),
+        ("flo", "model"),
+        ("gus", "model"),
     }
 
 

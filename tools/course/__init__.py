@@ -1,5 +1,7 @@
-"""A course on nbgrader. docs/course.md is its manual."""
+"""Release, grade, mark and hand back assignments. docs/course.md is the manual."""
+
+from tools.dispatch import Refusal
 
 
-class CourseError(Exception):
+class CourseError(Refusal):
     """Something that the lecturer can mend. The message says how."""

@@ -1,58 +1,70 @@
-"""Time the grading of a class. Run `python -m tools.course.benchmark` inside `.venv`."""
+"""Time the course's commands as a lecturer types them, here and in any other checkouts given.
 
+Run `.venv/bin/python -m tools.course.benchmark [CHECKOUT ...]`.
+"""
+
+import csv
+import json
 import os
+import statistics
+import subprocess
+import sys
 import tempfile
 import time
-from dataclasses import dataclass
 from pathlib import Path
 
-import nbformat
-import psutil
+from tools import ROOT
+from tools.course.assignments import cells
 
-from tools import environment
-from tools.course.assignments import source, versions
-from tools.course.grading import release
-from tools.course.grading import runs as grading
-from tools.course.intake import records
-from tools.course.marks import results
-from tools.course.store import folder
+_ASSIGNMENT, _STUDENTS, _REPEATS = "hw1", 30, 5
+_QUICK = [["history"], ["export"], ["roster"], ["deadline", _ASSIGNMENT, "2100-01-01"]]
 
 
-@dataclass(frozen=True)
-class Timing:
-    """Seconds, and the one-minute load average. On Windows, `cpu` leaves out the kernels."""
-
-    wall: float
-    cpu: float
-    load_before: float
-    load_after: float
-
-
-def grade_a_class(assignment: str = "hw1", n_students: int = 30) -> Timing:
-    """Grade complete, correct notebooks, from the inbox to the grade sheet."""
+def time_commands(checkout: Path) -> dict[str, float]:
+    """Return wall seconds: of one `grade` of correct notebooks, and the others' medians."""
     with tempfile.TemporaryDirectory() as name:
-        course = folder.create(Path(name), seed=0)
-        release.release(course, assignment)
-        worked = nbformat.read(course.master(assignment), as_version=4)
-        handout = nbformat.read(course.released(assignment), as_version=4)
-        for own, model in zip(handout.cells, worked.cells, strict=True):
-            if own.metadata.nbgrader.solution:
-                own.source = model.source
-        for number in range(n_students):
-            versions.write(handout, course.root / "inbox" / assignment / f"student{number}.ipynb")
-
-        load, cpu, start = psutil.getloadavg()[0], sum(os.times()[:4]), time.perf_counter()
-        grading.grade(course, assignment, [])
-        wall, cpu = time.perf_counter() - start, sum(os.times()[:4]) - cpu
-
-        full = source.read(course.assignments()[assignment]).points("check")
-        students = records.load(course, assignment)
-        earned = [results.scores(course, assignment, student).checks for student in students]
-        if earned != [full] * n_students:
+        course = Path(name)
+        _run(checkout, course, "create", "--seed", "0")
+        _run(checkout, course, "release", _ASSIGNMENT)
+        full = _hand_in(course)
+        seconds = {f"grade, {_STUDENTS} notebooks": _run(checkout, course, "grade", _ASSIGNMENT)}
+        with (course / "grades.csv").open(encoding="utf-8-sig", newline="") as stream:
+            earned = [float(row[f"{_ASSIGNMENT} automatic"]) for row in csv.DictReader(stream)]
+        if earned != [full] * _STUDENTS:
             raise RuntimeError("A correct submission did not get full marks.")
-        return Timing(wall, cpu, load, psutil.getloadavg()[0])
+        for words in _QUICK:
+            times = [_run(checkout, course, *words) for _ in range(_REPEATS)]
+            seconds[words[0]] = statistics.median(times)
+    return seconds
+
+
+def _run(checkout: Path, course: Path, action: str, *words: str) -> float:
+    command = [sys.executable, "-m", "tools", "course", action, str(course), *words]
+    variables = {name: value for name, value in os.environ.items() if name != "BNN_LITE_PREPARED"}
+    start = time.perf_counter()
+    subprocess.run(command, cwd=checkout, env=variables, check=True, stdout=subprocess.DEVNULL)
+    return time.perf_counter() - start
+
+
+def _hand_in(course: Path) -> float:
+    """Send the model answers under each student's name. Return the checks' points."""
+    name = Path(_ASSIGNMENT, f"{_ASSIGNMENT}.ipynb")
+    master = cells.read(course / "source" / name)
+    notebook = json.loads((course / "release" / name).read_bytes())
+    for own, model in zip(notebook["cells"], master, strict=True):
+        if cells.role(own) in ("answer", "written"):
+            own["source"] = model["source"]
+    for number in range(_STUDENTS):
+        notebook["metadata"]["copy"] = number
+        path = course / "inbox" / _ASSIGNMENT / f"student{number}.ipynb"
+        path.write_text(json.dumps(notebook), encoding="utf-8")
+    return sum(cells.points(cell) for cell in master if cells.role(cell) == "check")
 
 
 if __name__ == "__main__":
-    os.environ.update(environment.ONE_THREAD)
-    print(grade_a_class())
+    here, others = time_commands(ROOT), {p: time_commands(Path(p)) for p in sys.argv[1:]}
+    for command, seconds in here.items():
+        ratios = [
+            f"{seconds / t[command]:.2f} of {p} ({t[command]:.2f} s)" for p, t in others.items()
+        ]
+        print(f"{command:<22}{seconds:6.2f} s", *ratios, sep="  ")

@@ -8,7 +8,7 @@ import numpy as np
 
 from tools.course.assignments import source
 from tools.course.assignments.expect import expect
-from tools.course.running import namespace
+from tools.course.grading import steps
 
 _compiled = cache(lambda code: compile(code, "cell", "exec"))
 
@@ -22,7 +22,7 @@ class Trial:
         self.checks = {c.name: c.source for c in cells if c.role == "check"}
         self.checks_of = {}  # for each answer, the checks between it and the next
         self._given = {"np": np, "expect": expect}
-        asked = set(namespace.names_defined("\n".join(self.solutions.values())))
+        asked = set(steps.names_defined("\n".join(self.solutions.values())))
         last = max(n for n, cell in enumerate(cells) if cell.role == "check")
         for cell in cells[: last + 1]:
             if cell.role == "answer":

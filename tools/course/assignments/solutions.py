@@ -36,7 +36,7 @@ def run(assignment: source.Assignment, folder: Path, seed: int) -> tuple[Noteboo
 
 
 def solve(assignment: str, seed: int, output: Path | None) -> int:
-    """Run one solution with all its checks, as grading does, and print what it prints."""
+    """Run one solution with all its checks, and print what it prints."""
     path = source.public().get(assignment, Path(assignment))
     if not path.is_file():
         raise CourseError(

@@ -8,7 +8,7 @@ from pathlib import Path
 import jupytext
 from nbformat import NotebookNode
 
-from tools import ROOT
+from tools import ROOT, clutter
 from tools.book.outline import DIRECTIVE
 from tools.course import CourseError
 
@@ -48,6 +48,12 @@ def public() -> dict[str, Path]:
     return {path.stem: path for path in sorted(FOLDER.glob("hw*.md"))}
 
 
+def available(course: Path) -> dict[str, Path]:
+    """Return a course's sources. A private one takes the place of a public one of that name."""
+    private = clutter.find(course / "private", "*.md")
+    return public() | {path.stem: path for path in private if path.stem != "template"}
+
+
 def read(path: Path) -> Assignment:
     try:
         if not NAME.fullmatch(path.stem):
@@ -78,7 +84,7 @@ def _cell(cell: NotebookNode) -> Cell:
         raise ValueError(f"{where} needs a positive number of points")
     _check_markers(cell.source, role, where)
     if role == "check" and _ends_with_a_value(cell.source):
-        raise ValueError(f"{where} ends with a value, which nbgrader would take as the score")
+        raise ValueError(f"{where} ends with a value, which checks nothing. Use `assert`")
     if cell.cell_type == "markdown" and _NEEDS_SPHINX.search(cell.source):
         raise ValueError(f"{where} holds a directive or a numbered equation")
     return Cell(role, cell.source, name, points)

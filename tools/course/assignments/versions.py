@@ -1,7 +1,6 @@
-"""Turn an assignment into nbgrader's source, the student's notebook and the solution."""
+"""Turn an assignment into the master notebook, the student's notebook and the solution."""
 
 import copy
-import hashlib
 import re
 import textwrap
 from pathlib import Path
@@ -9,22 +8,23 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
-from nbgrader.preprocessors import ClearHiddenTests, ClearSolutions, LockCells
 
+from tools import files
 from tools.book.export import KERNEL, set_up_source
 from tools.book.pages import Page
 from tools.book.references import ExportError, plain
 from tools.course import CourseError
+from tools.course.assignments.cells import NAME_CELL, NO_ANSWER, given_label, role, split_check
 from tools.course.assignments.source import SEED_LINE, Assignment, Cell, read
 
-NAME_CELL = "student"
 _NAME_SOURCE = 'STUDENT = ""  # your name, as it is on the class list'
 _HIDDEN = re.compile(r"(?<=### BEGIN HIDDEN TESTS\n).*(?=### END HIDDEN TESTS)", re.DOTALL)
+_SOLUTION = re.compile(r"(?ms)^([ \t]*)### BEGIN SOLUTION.*?### END SOLUTION[^\n]*")
 _LOCAL_LINK = re.compile(r"\[([^\[\]]+)\]\([\w./-]+\.(?:ipynb|md)(?:#[^)\s]*)?\)")
 
 
 def master(assignment: Assignment, seed: int = 0) -> NotebookNode:
-    """Return nbgrader's source notebook, which holds the solutions and the hidden checks."""
+    """Return the notebook that holds the solutions and the hidden checks."""
     title, *rest = cells = [_notebook_cell(cell) for cell in assignment.cells]
     for cell in cells:
         if cell.cell_type == "markdown":
@@ -51,14 +51,9 @@ def master(assignment: Assignment, seed: int = 0) -> NotebookNode:
     return new_notebook(cells=cells, metadata=metadata)
 
 
-def given_label(source: str) -> str:
-    """Name a given cell by its text, so that an untouched one is known in any release."""
-    return f"given-{hashlib.sha256(' '.join(source.split()).encode()).hexdigest()[:8]}"
-
-
 def student(path: Path) -> NotebookNode:
     """Return a source's public student version. A course's own comes from `release`."""
-    return _cleared(master(read(path)))
+    return cleared(master(read(path)))
 
 
 def solution(assignment: Assignment, seed: int = 0) -> NotebookNode:
@@ -75,7 +70,7 @@ def web_page(assignment: Assignment) -> str:
     cells = [_notebook_cell(cell) for cell in assignment.cells if cell.role != "written"]
     blocks = [
         f"```python\n{cell.source}\n```" if cell.cell_type == "code" else cell.source
-        for cell in _cleared(new_notebook(cells=cells)).cells
+        for cell in cleared(new_notebook(cells=cells)).cells
     ]
     return "\n\n".join(blocks) + "\n"
 
@@ -85,14 +80,25 @@ def text(notebook: NotebookNode) -> str:
 
 
 def write(notebook: NotebookNode, path: Path) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(text(notebook), encoding="utf-8", newline="\n")
+    files.replace(path, text(notebook).encode())
 
 
-def _cleared(notebook: NotebookNode) -> NotebookNode:
+def cleared(notebook: NotebookNode) -> NotebookNode:
+    """Return what students get of a master notebook, with the lecturer's cells locked."""
     notebook = copy.deepcopy(notebook)
-    for step in (LockCells, ClearSolutions, ClearHiddenTests):
-        notebook, _ = step().preprocess(notebook, {})
+    for cell in notebook.cells:
+        match role(cell):
+            case "answer":
+                stub = r"\1# YOUR CODE HERE\n\1raise NotImplementedError()"
+                cell.source = _SOLUTION.sub(stub, cell.source)
+            case "written":
+                cell.source = NO_ANSWER
+            case "check":
+                cell.source = split_check(cell.source)[0]
+        if role(cell) != "own":
+            cell.metadata.deletable = False
+        if cell.metadata.nbgrader.locked:
+            cell.metadata.editable = False
     return notebook
 
 

@@ -6,12 +6,23 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+# Each command is the function of its name in one of these modules.
+_HOMES = {
+    "preparing": "create release solve",
+    "lecturing": "figures slides",
+    "grading": "grade",
+    "reporting": "roster mark feedback export handback history",
+    "decisions": "settle choose deadline extend sent pair unpair adjust add undo resolve",
+}
+
 
 def add_to(parser: argparse.ArgumentParser) -> None:
     actions = parser.add_subparsers(dest="action", required=True)
 
     def action(name: str, summary: str, *positionals: str) -> argparse.ArgumentParser:
         command = actions.add_parser(name, help=summary, description=summary)
+        module = next(module for module, names in _HOMES.items() if name in names.split())
+        command.set_defaults(run=f"tools.course.commands.{module}:{name}")
         if "folder" in positionals:
             command.add_argument("folder", type=Path, help="the course folder")
         if "assignment" in positionals:
@@ -27,9 +38,7 @@ def add_to(parser: argparse.ArgumentParser) -> None:
     roster = action("roster", "read a class list, or show the class", "folder")
     roster.add_argument("file", type=Path, nargs="?", help="a platform's export, or a plain list")
     action("release", "make the zip for students", "folder", "assignment")
-    grade = action(
-        "grade", "run and grade submissions, with your own user's rights", "folder", "assignment"
-    )
+    grade = action("grade", "run submissions in a sandbox, and grade them", "folder", "assignment")
     grade.add_argument(
         "submissions", type=Path, nargs="*", help="folders, zips or notebooks (default: the inbox)"
     )
@@ -37,6 +46,10 @@ def add_to(parser: argparse.ArgumentParser) -> None:
         "--timeout", type=_positive, default=30, metavar="SECONDS", help="for a cell (default: 30)"
     )
     grade.add_argument("--again", action="store_true", help="also rerun unchanged submissions")
+    grade.add_argument("--memory", type=_positive, default=2, metavar="GB", help="(default: 2)")
+    grade.add_argument(
+        "--no-sandbox", action="store_true", help="run students' code with all your rights"
+    )
     mark = action("mark", "mark the written answers in a browser", "folder", "assignment")
     mark.add_argument("--no-browser", action="store_true", help="only print the address")
     feedback = action("feedback", "write a page for each student", "folder", "assignment")
@@ -49,6 +62,7 @@ def add_to(parser: argparse.ArgumentParser) -> None:
     back.add_argument("sheet", type=Path, help="the sheet that you downloaded")
     back.add_argument("--column", default="", help="the heading of the column for the marks")
     back.add_argument("--scale", action="store_true", help="convert to the platform's maximum")
+    back.add_argument("--show-hidden", action="store_true", help="include the hidden checks")
     _add_decisions(action)
     figures = action("figures", "save the book's figures for slides")
     figures.add_argument("output", type=Path, help="the folder to put them in")

@@ -1,112 +1,122 @@
-"""Grade what has been received, one student at a time, with nbgrader's autograder."""
+"""Grade the notebooks that are new or changed, several at a time."""
 
-from pathlib import Path
+import json
+import os
+from collections.abc import Generator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from typing import Any
 
 import nbformat
-from nbformat import NotebookNode
-from nbgrader.converters import Autograde
-from nbgrader.preprocessors import Execute
+import psutil
 
-from tools.course import CourseError
-from tools.course.assignments import versions
-from tools.course.commands import update
-from tools.course.grading import engine
-from tools.course.grading.running import CRASHED, TIMED_OUT, ExecuteAndRecover
-from tools.course.intake import receiving as intake
+from tools import files
+from tools.course.assignments import cells, versions
+from tools.course.grading import judge, steps
+from tools.course.grading.judge import Judge, Judgement
+from tools.course.grading.sessions import CRASH, NOT_RUN
 from tools.course.intake import records, repair
-from tools.course.intake.records import Record, Status
-from tools.course.running import namespace
-from tools.course.store.folder import Course
-from tools.course.store.tables import write_table
+from tools.course.intake.records import Record, Run, Status
+from tools.course.sandbox.box import TIME
+from tools.course.sandbox.boxes import Boxes
+from tools.course.sandbox.limits import Limits
+from tools.course.store.folder import Course, data_beside
 
-_TROUBLE = {CRASHED: Status.CRASHED, TIMED_OUT: Status.TIMED_OUT}
+
+def boxes_for(master: list[dict[str, Any]], limits: Limits, confined: bool) -> Boxes:
+    return Boxes(limits, steps.modules_imported(steps.of(master, master)), confined)
 
 
 def grade(
-    course: Course, assignment: str, paths: list[Path], timeout: int = 30, again: bool = False
-) -> list[tuple[str, str]]:
-    """Grade what is new or changed. Return the files that were passed over, with the reasons."""
-    course.require_released(assignment)
-    with course.lock:
-        update.read_sheets(course)  # a mistake in a sheet should stop us now, not later
-        (inbox := course.root / "inbox" / assignment).mkdir(parents=True, exist_ok=True)
-        left = intake.receive(course, assignment, paths or [inbox])
-        rows = [{"file": file, "reason": reason} for file, reason in left]
-        listing = course.root / "marks" / f"{assignment}-passed-over.csv"
-        write_table(listing, ["file", "reason"], rows)
-        checks = course.checks_digest(assignment)
+    course: Course, assignment: str, boxes: Boxes, again: bool
+) -> Generator[tuple[str, Record], None, None]:
+    """Yield each student, in order, once their result is in the history."""
+    master, release = cells.read(course.master(assignment)), course.checks_digest(assignment)
+    released = versions.cleared(nbformat.read(course.master(assignment), as_version=4))
+    limits = f"{boxes.limits.seconds:g} s, {boxes.limits.memory / 2**30:g} GB"
+    known = records.load(course, assignment)
+
+    def is_due(student: str, record: Record) -> bool:
+        if again or not record.run or not record.is_graded_by(release):
+            return bool(record.current)
+        has_lost_its_notebook = record.run.parts and not course.graded(assignment, student).exists()
+        return bool(has_lost_its_notebook) or record.run.limits not in ("", limits)
+
+    def grade_one(record: Record) -> tuple[Run, bytes]:
+        assert record.counted
+        content = (course.root / record.counted.kept).read_bytes()
         try:
-            for student in records.load(course, assignment):
-                record = records.read(course, assignment, student)
-                is_due = again or record.graded != _conditions(record, checks, timeout)
-                if record.current and is_due:
-                    _grade_one(course, assignment, record, timeout)
-                    if record.has_scores:
-                        record.graded = _conditions(record, checks, timeout)
-                    records.save(course, assignment, record)
+            repaired = repair.repair(repair.parse(content), released)
+        except repair.Unusable as reason:
+            return Run(record.current, release, Status.NOT_GRADED, [str(reason)]), b""
+        notebook = repaired.notebook
+        judgement = examiner.judge(notebook.cells)
+        status, notes = _trouble(notebook.cells, judgement)
+        notes += repaired.notes + ([records.UNTOUCHED] if repaired.is_blank else [])
+        parts = records.scored(notebook.cells, record.current, judgement.verdicts)
+        has_added_cells = any(not cells.label(cell) for cell in notebook.cells)
+        met = "" if status == Status.GRADED else limits
+        _fill_in(notebook.cells, master, judgement)
+        run = Run(record.current, release, status, notes, parts, has_added_cells, met)
+        return run, json.dumps(notebook, indent=1).encode()
+
+    due = {student: record for student, record in known.items() if is_due(student, record)}
+    if due:
+        data = data_beside(course.released(assignment)), data_beside(course.master(assignment))
+        examiner = Judge(boxes, master, *data)
+    with ThreadPoolExecutor(_n_workers(boxes.limits)) as pool:
+        pending = {student: pool.submit(grade_one, record) for student, record in due.items()}
+        try:
+            for student, record in known.items():
+                if student in pending:
+                    run, notebook = pending.pop(student).result()
+                    if notebook:
+                        files.replace(course.graded(assignment, student), notebook)
+                    records.save(course, assignment, student, run)
+                    record = replace(record, run=run)
                 if record.current or record.notes:
-                    print(_summary(course, assignment, record), flush=True)
-        finally:  # even after Ctrl-C, no sheet or page may show a mark that has been replaced
-            update.export(course)
-    return left
+                    yield student, record
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+            boxes.stop()
 
 
-def _summary(course: Course, assignment: str, record: Record) -> str:
-    points = ""
-    if record.has_scores:
-        with engine.gradebook(course) as book:
-            found = book.find_submission_notebook(assignment, assignment, record.student)
-            points = f"{found.code_score:g}/{found.max_code_score:g}"
-    return f"{record.name:<28} {points:>7}  {record.status:<10} {'; '.join(record.notes)}".rstrip()
+def _n_workers(limits: Limits) -> int:
+    """Each submission needs a core to itself, or another's work would count against its time."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return max(1, min(cores or 1, 8, psutil.virtual_memory().total // (2 * limits.memory)))
 
 
-def _conditions(record: Record, checks: str, timeout: int) -> str:
-    """Sum up what a grade depends on. It stands until this changes."""
-    limit = f" {timeout}" if record.status is Status.TIMED_OUT else ""
-    return f"{record.current} {checks}{limit}"
+def _trouble(notebook: list[dict[str, Any]], judgement: Judgement) -> tuple[Status, list[str]]:
+    said = {TIME: "timed out", CRASH: "crashed", NOT_RUN: "was given up"}
+    notes, troubles = [], dict(sorted(judgement.trouble.items()))
+    for place, trouble in troubles.items():
+        cell = notebook[place]
+        start = cell["source"].strip().partition("\n")[0][:40]  # an editor shows no such numbers
+        where = f"cell {place + 1}, which starts {start!r}"
+        if cells.role(cell) == "check":
+            where = f"the check {cells.label(cell)}"
+        notes.append(f"{said.get(trouble, f'used more than {trouble}')} in {where}")
+        if trouble == NOT_RUN:
+            break
+    if not troubles:
+        return Status.GRADED, []
+    is_slow = next(iter(troubles.values())) in (TIME, NOT_RUN)
+    return Status.TIMED_OUT if is_slow else Status.CRASHED, notes
 
 
-def _grade_one(course: Course, assignment: str, record: Record, timeout: int) -> None:
-    record.status, record.graded, record.notes = Status.NOT_GRADED, "", ["grading was interrupted"]
-    records.save(course, assignment, record)
-    content = records.kept(course, assignment, record.student, record.current).read_bytes()
-    released = nbformat.read(course.released(assignment), as_version=4)
-    answers = {
-        cell.metadata.nbgrader.grade_id: namespace.names_defined(cell.source)
-        for cell in nbformat.read(course.master(assignment), as_version=4).cells
-        if cell.cell_type == "code" and cell.metadata.nbgrader.solution
-    }
-    steps = Autograde.autograde_preprocessors.default()
-    settings = {
-        "Autograde": {
-            "autograde_preprocessors": [ExecuteAndRecover if s is Execute else s for s in steps]
-        },
-        "Execute": {"timeout": timeout, "record_timing": False, "shutdown_kernel": "immediate"},
-        "ExecuteAndRecover": {"answer_names": answers},
-        "KernelManager": {"transport_encryption": "auto"},
-    }
-    try:
-        repaired = repair.repair(repair.parse(content), released)
-        versions.write(repaired.notebook, course.stage("submitted", record.student, assignment))
-        engine.convert(Autograde, course, assignment, record.student, settings)
-    except (CourseError, repair.Unusable) as error:
-        record.notes = [str(error)]
-        return
-    graded = nbformat.read(course.stage("autograded", record.student, assignment), as_version=4)
-    trouble = [
-        (_TROUBLE[output.ename], _describe(cell, number))
-        for number, cell in enumerate(graded.cells, start=1)
-        for output in cell.get("outputs", [])
-        if output.get("ename") in _TROUBLE
-    ]
-    record.status = trouble[0][0] if trouble else Status.GRADED
-    record.notes = [f"{what} in {where}" for what, where in trouble] + repaired.notes
-    record.notes += [repair.UNTOUCHED] * repaired.is_blank
-
-
-def _describe(cell: NotebookNode, number: int) -> str:
-    options = cell.metadata.get("nbgrader", {})
-    if options.get("grade"):
-        return f"the check {options.grade_id}"
-    start = cell.source.strip().partition("\n")[0][:40]  # an editor shows no such numbers
-    return f"cell {number}, which starts {start!r}"
+def _fill_in(
+    notebook: list[dict[str, Any]], master: list[dict[str, Any]], judgement: Judgement
+) -> None:
+    """Add the outputs. A check also gets its hidden lines and its error, for the markers."""
+    sources = {cells.label(cell): cell["source"] for cell in master}
+    for place, shown in judgement.shown.items():
+        cell = notebook[place]
+        cell["outputs"] = shown.outputs
+        if shown.trouble:
+            said = judge.explain(shown.trouble)
+            stopped = {"ename": "Stopped", "evalue": said, "traceback": [said]}
+            cell["outputs"] = [*shown.outputs, {"output_type": "error", **stopped}]
+        if cells.role(cell) == "check":
+            cell["source"] = sources[cells.label(cell)]
+            cell["metadata"]["error"] = judgement.errors.get(place, "")

@@ -1,22 +1,24 @@
 """Every file that has ever been sent for an assignment, kept as it came."""
 
+import hashlib
 import re
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 from tools.course import CourseError
-from tools.course.intake import claims, records
 from tools.course.intake.claims import Claim
 from tools.course.store import tables
 from tools.course.store.folder import Course
-from tools.course.store.history import History
+from tools.course.store.history import OWNER, History
 
 NOBODY = "-"
 
 
 @dataclass
 class Arrival:
-    """`matched` is the student found for it, if any. `filed` is whose work it was last among."""
+    """`matched` and `name` are the student found for it. `filed` is whose it last was."""
 
     path: str
     version: str
@@ -28,6 +30,7 @@ class Arrival:
     received: str = ""
     matched: str = ""
     filed: str = ""
+    name: str = ""
 
     @property
     def code(self) -> str:
@@ -35,7 +38,7 @@ class Arrival:
         return code_of(self.claim.key or f"{self.path} {self.version}")
 
     def owner(self, history: History) -> str:
-        return str(history.get("", "", f"owner of {self.code}") or self.matched)
+        return str(history.get("", "", OWNER + self.code) or self.matched)
 
     def rank(self) -> tuple[object, ...]:
         """Order the files that one student sent together: the last is graded."""
@@ -43,16 +46,17 @@ class Arrival:
         return not self.is_blank, self.claim.order, copies, self.modified, self.path
 
 
+@cache
 def code_of(text: str) -> str:
-    return f"c{records.digest(text.encode())[:7]}"
+    return f"c{hashlib.sha256(text.encode(errors='replace')).hexdigest()[:7]}"
 
 
 def load(course: Course, assignment: str) -> list[Arrival]:
     if not (path := _index(course, assignment)).exists():
-        return _from_records(course, assignment)
+        return []
     try:
         return [
-            Arrival(**fields | {"claim": Claim(**fields["claim"])})
+            Arrival(**fields | {"claim": _claim(fields["claim"])})
             for fields in tables.read_json(path)["files"]
         ]
     except (KeyError, TypeError) as error:
@@ -60,26 +64,24 @@ def load(course: Course, assignment: str) -> list[Arrival]:
 
 
 def save(course: Course, assignment: str, arrivals: list[Arrival]) -> None:
-    tables.write_json(_index(course, assignment), {"files": list(map(asdict, arrivals))})
+    tables.write_json(_index(course, assignment), {"files": [_fields(a) for a in arrivals]})
 
 
 def _index(course: Course, assignment: str) -> Path:
     return course.root / "received" / assignment / "files.json"
 
 
-def _from_records(course: Course, assignment: str) -> list[Arrival]:
-    """A folder without an index knows the path of each student's current notebook, and no more."""
-    found = []
-    for student, record in records.load(course, assignment).items():
-        parts = tuple(record.file.split("/"))
-        claim = claims.read({parts: ""}, assignment)[parts]
-        for version in record.versions:
-            kept = records.kept(course, assignment, student, version).relative_to(course.root)
-            path = record.file if version == record.current else ""
-            own = claim if path and claim.platform else Claim(record.name)
-            found.append(Arrival(path, version, kept.as_posix(), own, matched=student))
-            found[-1].filed = student
-        if not record.versions:
-            problem = "; ".join(record.notes)
-            found.append(Arrival("", student, "", Claim(record.name), problem, matched=student))
-    return found
+def _claim(fields: dict[str, Any]) -> Claim:
+    return replace(Claim(**fields), labels=tuple(fields["labels"]))
+
+
+def _fields(arrival: Arrival) -> dict[str, object]:
+    return vars(arrival) | {"claim": vars(arrival.claim)}
+
+
+def names(course: Course) -> dict[str, str]:
+    """Name everyone who owns a file, as the first that was matched to them did."""
+    everything = [arrival for name in course.all_released() for arrival in load(course, name)]
+    called, history = {a.matched: a.name for a in reversed(everything) if a.name}, course.history
+    owners = {arrival.owner(history) for arrival in everything} - {"", NOBODY}
+    return {student: called.get(student, student) for student in owners}

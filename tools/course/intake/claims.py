@@ -3,6 +3,8 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Any
 
 import yaml
 
@@ -108,7 +110,7 @@ def _time(text: str) -> str:
 
 def _in_gradescope(part: str, index: bytes) -> Claim | None:
     try:
-        entry = yaml.load(index, yaml.BaseLoader)[part]  # builds only text, lists and mappings
+        entry = _parsed(index)[part]
         first = entry[":submitters"][0]
         name, sent = names.tidy(first[":name"]), dates.read_if_plain(entry.get(":created_at", ""))
         labels = (name, *filter(None, [first.get(":sid"), first.get(":email")]))
@@ -116,6 +118,11 @@ def _in_gradescope(part: str, index: bytes) -> Claim | None:
         return None
     account = labels[1] if labels[1:] else part.removeprefix("submission_")
     return Claim(name, labels, "", part, "gradescope", account, sent, sent)
+
+
+@lru_cache(maxsize=1)
+def _parsed(index: bytes) -> Any:
+    return yaml.load(index, yaml.BaseLoader)  # builds only text, lists and mappings
 
 
 def _loose(typed: dict[Parts, str | None], assignment: str) -> dict[Parts, Claim]:

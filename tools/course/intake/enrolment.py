@@ -3,12 +3,12 @@
 from collections import Counter
 
 from tools.course import CourseError
-from tools.course.intake import arrivals, records
-from tools.course.people import names, roster
+from tools.course.intake import arrivals
+from tools.course.people import names, roster, worksheets
 from tools.course.people.class_lists import ClassList, Entry
 from tools.course.people.roster import Person, Roster
 from tools.course.store.folder import Course
-from tools.course.store.history import History
+from tools.course.store.history import OWNER, History
 
 
 def enrol(course: Course, listed: ClassList) -> list[str]:
@@ -17,7 +17,7 @@ def enrol(course: Course, listed: ClassList) -> list[str]:
     if not entries:
         raise CourseError("This list is anonymous, so it is no roster. `handback` can use it.")
     _refuse_repeats(entries)
-    people, history, doubts = roster.load(course), History(course), []
+    people, history, doubts = roster.load(course), course.history, []
     earlier = _known_from_their_work(course, people)
     sure = {entry: _sure_of(entry, people, history) for entry in entries}
     claimed = set().union(*sure.values())
@@ -34,15 +34,8 @@ def enrol(course: Course, listed: ClassList) -> list[str]:
         people.people.setdefault(student, Person(entry.name))
         people.give(student, entry.keys)
     roster.save(course, people)
-    note_times(course, listed)
+    worksheets.record(history, listed)
     return doubts
-
-
-def note_times(course: Course, listed: ClassList) -> None:
-    people = roster.load(course)
-    known = people.sent
-    if times := {e.account: e.sent for e in listed.entries if e.sent > known.get(e.account, "")}:
-        roster.save(course, Roster(people.people, known | times))
 
 
 def _code(entry: Entry) -> str:
@@ -51,7 +44,7 @@ def _code(entry: Entry) -> str:
 
 def _sure_of(entry: Entry, people: Roster, history: History) -> set[str]:
     """What was settled stands, unless the list brings news: ids that are another student's."""
-    settled = {history.get("", "", f"owner of {_code(entry)}")} - {None, arrivals.NOBODY}
+    settled = {history.get("", "", OWNER + _code(entry))} - {None, arrivals.NOBODY}
     listed = people.sure_of(entry)
     if settled and (settled <= listed or listed == people.holding(entry.account)):
         return settled
@@ -69,12 +62,11 @@ def _refuse_repeats(entries: list[Entry]) -> None:
 
 def _known_from_their_work(course: Course, people: Roster) -> Roster:
     """Gather the students who were graded before a roster listed them."""
-    earlier = Roster()
+    earlier, known = Roster(), arrivals.names(course)
     for assignment in course.all_released():
-        known = records.load(course, assignment)
         for arrival in arrivals.load(course, assignment):
             if (student := arrival.matched) in known and student not in people.people:
-                person = earlier.people.setdefault(student, Person(known[student].name))
+                person = earlier.people.setdefault(student, Person(known[student]))
                 person.name = arrival.claim.name or person.name
                 if arrival.claim.platform in ("moodle", "canvas"):
                     person.keys.append(arrival.claim.key)

@@ -1,6 +1,8 @@
 """Decide whose a file is, or say why that cannot be known."""
 
+from collections import defaultdict
 from dataclasses import dataclass
+from functools import cached_property
 
 from tools.course.intake.arrivals import Arrival
 from tools.course.intake.claims import Claim
@@ -22,6 +24,13 @@ class Matcher:
     roster: Roster
     here: list[Arrival]
     elsewhere: list[Arrival]
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Arrival]]:
+        found = defaultdict(list)
+        for arrival in self.here:
+            found[names.student_id(arrival.claim.name)].append(arrival)
+        return found
 
     def match(self, claim: Claim) -> tuple[str, str]:
         """Return the student's id and name."""
@@ -68,7 +77,7 @@ class Matcher:
             raise Unknown(_NO_NAME)
         student = names.student_id(claim.name)
         if not claim.key:
-            others = [a for a in self.here if names.student_id(a.claim.name) == student]
+            others = self._by_name[student]
             if len({a.claim.key for a in others} - {""}) > 1:
                 raise Unknown(f"two accounts have the name {claim.name!r}")
             typed = [a.claim.typed for a in others if a.claim.typed and a.matched]

@@ -10,11 +10,9 @@ from dataclasses import dataclass
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from tools.course.assignments.versions import NAME_CELL, given_label
+from tools.course.assignments.cells import MISSING_CODE, NAME_CELL, given_label
 
-MISSING_CODE = "# This answer's cell was missing."
-UNTOUCHED = "no answer cell was changed"
-
+_MOST_CELLS = 1000
 _INSTALL = re.compile(r"^([ \t]*)([!%].*\b(?:pip3?|conda|mamba|apt|apt-get)\b.*)$", re.MULTILINE)
 _DEFINITION = re.compile(r"^def (\w+)", re.MULTILINE)
 # Students' notebooks hold earlier set-up cells: each one's `given_label`, less its address.
@@ -43,7 +41,9 @@ class Repaired:
 def parse(content: bytes) -> list[SentCell]:
     """Read the cells and nothing else, so that no editor's metadata can upset the grading."""
     try:
-        return [_sent_cell(cell) for cell in json.loads(content)["cells"]]
+        if len(cells := json.loads(content)["cells"]) > _MOST_CELLS:
+            raise Unusable(f"it has more than {_MOST_CELLS:,} cells")
+        return [_sent_cell(cell) for cell in cells]
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
         reason = "it is corrupt, or not a notebook" if content.strip() else "it is empty"
         raise Unusable(reason) from None
@@ -51,7 +51,7 @@ def parse(content: bytes) -> list[SentCell]:
 
 def typed_name(cells: list[SentCell]) -> str:
     for cell in cells:
-        for line in re.findall(r"^STUDENT *= *(.+)$", cell.source, re.MULTILINE):
+        for line in re.findall(r"^STUDENT *= *(.{1,200})", cell.source, re.MULTILINE):
             try:
                 name = str(ast.literal_eval(line))
             except (ValueError, SyntaxError, TypeError):
@@ -176,12 +176,17 @@ def _is_written(cell: NotebookNode) -> bool:
 
 def _fill_written(cell: NotebookNode, found: list[SentCell]) -> None:
     cell.source = "\n\n".join(part.source for part in found)
+    _attach_pictures(cell, found)
+
+
+def _attach_pictures(cell: NotebookNode, found: list[SentCell]) -> None:
     pictures = {
-        name: {kind: data for kind, data in bundle.items() if kind in ("image/png", "image/jpeg")}
+        name: {kind: data for kind, data in bundle.items() if kind.startswith("image/")}
         for part in found
         if isinstance(part.attachments, dict)
         for name, bundle in part.attachments.items()
         if isinstance(bundle, dict)
+        and all(isinstance(data, str | list) for data in bundle.values())
     }
     if pictures:
         cell.attachments = {name: bundle for name, bundle in pictures.items() if bundle}
@@ -194,4 +199,5 @@ def _without_installs(code: str) -> str:
 def _added_cell(cell: SentCell) -> NotebookNode:
     if cell.is_code:
         return new_code_cell(_without_installs(cell.source))
-    return new_markdown_cell(cell.source)
+    _attach_pictures(text := new_markdown_cell(cell.source), [cell])
+    return text

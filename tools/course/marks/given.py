@@ -1,19 +1,17 @@
-"""The marks that people give. The history holds them, and nbgrader's gradebook mirrors them."""
+"""One assignment's marks, as the history holds them."""
 
 import math
-from contextlib import suppress
 from dataclasses import asdict, dataclass
-from pathlib import Path
-
-from nbgrader.api import Gradebook, MissingEntry
+from functools import cached_property
+from typing import Any
 
 from tools.course import CourseError
-from tools.course.grading import engine
+from tools.course.intake import records
 from tools.course.marks import parts
 from tools.course.store.folder import Course
-from tools.course.store.history import Event, History
+from tools.course.store.history import COUNTS, MARK, Event
 
-PREFIX = "mark for "
+Key = tuple[str, str]  # a student and a part
 
 
 @dataclass(frozen=True)
@@ -28,28 +26,44 @@ class Mark:
     def said(self) -> tuple[float | None, str]:
         return self.points, self.comment
 
+    @property
+    def typed(self) -> str:
+        return "" if self.points is None else f"{self.points:g}"
+
     def __str__(self) -> str:
-        points = "no mark" if self.points is None else f"{self.points:g}"
+        points = self.typed or "no mark"
         return f"{points} ({self.comment[:40]!r})" if self.comment else points
 
 
 class Marks:
-    def __init__(self, course: Course, assignment: str, history: History | None = None) -> None:
-        self.course, self.assignment = course, assignment
-        self.history = history or History(course)
-        self.parts = parts.load(course, assignment, self.history)
+    def __init__(self, course: Course, assignment: str) -> None:
+        self.course, self.assignment, self.history = course, assignment, course.history
+        self.records = records.load(course, assignment)
+        if out_of := self.history.items_by_hand().get(assignment):
+            self.parts = {s: {parts.WHOLE: parts.Part(out_of, None, True)} for s in self.called}
+        else:
+            self.parts = {s: own for s, record in self.records.items() if (own := parts.of(record))}
+
+    @cached_property
+    def called(self) -> dict[str, str]:
+        return parts.everyone(self.course)
 
     @property
     def revision(self) -> int:
         """The number of the last change to any of this assignment's marks."""
         own = (e for e in reversed(self.history.events) if e.assignment == self.assignment)
-        return next((event.number for event in own if event.what.startswith(PREFIX)), 0)
+        return next((event.number for event in own if event.what.startswith(MARK)), 0)
+
+    def notebook(self, student: str) -> list[dict[str, Any]]:
+        if student not in self.records or student not in self.parts:
+            return []
+        return parts.notebook(self.course, self.assignment, student, self.records[student])
 
     def changes(self, student: str, part: str) -> list[Event]:
-        return self.history.of(self.assignment, student, PREFIX + part)
+        return self.history.of(self.assignment, student, MARK + part)
 
     def get(self, student: str, part: str) -> Mark:
-        return Mark(**self.history.get(self.assignment, student, PREFIX + part) or {})
+        return Mark(**self.history.get(self.assignment, student, MARK + part) or {})
 
     def points(self, student: str, part: str) -> float | None:
         given = self.get(student, part).points
@@ -68,50 +82,32 @@ class Marks:
         except ValueError:
             points = math.nan
         if not 0 <= points <= out_of:
-            raise CourseError(
-                f"{student}, part {part}: {text.strip()!r} is not a number from 0 to {out_of:g}."
-            )
+            raise CourseError(f"{text.strip()!r} is not a number from 0 to {out_of:g}.")
         return points
 
-    def give(self, given: dict[tuple[str, str], Mark], reason: str) -> None:
-        """The gradebook goes first: if we are cut off there, `adopt` completes the change."""
-        if not given:
-            return
-        with engine.gradebook(self.course) as book:
-            for (student, part), mark in given.items():
-                self._mirror(book, student, part, mark)
-            book.db.commit()
-        for (student, part), mark in given.items():
-            value = None if mark.said == Mark().said else asdict(mark)
-            self.history.set(self.assignment, student, PREFIX + part, value, reason)
+    def give(self, given: dict[Key, Mark], reason: str) -> None:
+        values = {
+            (self.assignment, student, MARK + part): asdict(m) if m.said != Mark().said else None
+            for (student, part), m in given.items()
+        }
+        self.history.set_all(values, reason)
 
-    def adopt(self, versions: dict[tuple[str, str], str]) -> set[tuple[str, str]]:
-        """Record what only the gradebook knows, as in an older course folder. Return its keys."""
-        found = {}
-        with engine.gradebook(self.course) as book:
-            points = engine.column(book, self.assignment, "manual_score")
-            comments = engine.column(book, self.assignment, "manual_comment")
-        for key in sorted(key for key in points if key[0] in self.parts):
-            mark = self.get(*key)
-            said = points[key], tidy_comment(comments.get(key, mark.comment) or "")
-            if said != mark.said:
-                found[key] = Mark(*said, versions.get(key) or self.parts[key[0]][key[1]].version)
-        self.give(found, "found in nbgrader's gradebook")
-        return set(found)
-
-    def _mirror(self, book: Gradebook, student: str, part: str, mark: Mark) -> None:
-        where = part, self.assignment, self.assignment, student
-        with suppress(MissingEntry):  # it has no item marked by hand, and no comment on a check
-            grade = book.find_grade(*where)
-            grade.manual_score = mark.points
-            grade.needs_manual_grade = mark.points is None and grade.auto_score is None
-            book.find_comment(*where).manual_comment = mark.comment or None
+    def follow_notebooks(self) -> None:
+        """Move a mark with its notebook, once that has been graded as its new owner's."""
+        owned = {(s, a.version) for s, record in self.records.items() for a in record.files}
+        events = (e for e in self.history.events if e.assignment == self.assignment)
+        counted = {(e.student, e.value) for e in events if e.what == COUNTS and e.value}
+        withdrawn, moved = {}, {}
+        for former, notebook in sorted(counted - owned):
+            for student in (s for s in self.parts if self.records[s].current == notebook):
+                for name, part in self.parts[student].items():
+                    mark = self.get(former, name)
+                    if mark.version == part.version != self.get(student, name).version:
+                        withdrawn[former, name], moved[student, name] = Mark(), mark
+        rest = {key: mark for key, mark in withdrawn.items() if key not in moved}
+        self.give(moved | rest, "it follows the notebook")
 
 
 def tidy_comment(text: str) -> str:
     """Browsers and spreadsheets change line ends, which must not pass for a new comment."""
     return "\n".join(text.strip().splitlines())
-
-
-def sheet(course: Course, assignment: str) -> Path:
-    return course.root / "marks" / f"{assignment}.csv"

@@ -3,29 +3,30 @@
 import json
 import re
 from dataclasses import dataclass
+from enum import Enum, auto
 from pathlib import Path
 from typing import Any
 
-import nbformat
-from nbformat import NotebookNode
-from nbformat.v4 import new_markdown_cell, new_notebook, new_output
-from nbgrader.preprocessors import ClearHiddenTests
-
 from tools import files
-from tools.book.export import KERNEL
-from tools.course.grading.running import MESSAGES
+from tools.course.assignments import cells
 from tools.course.intake import records
 from tools.course.marks import parts
 from tools.course.marks.given import Marks
 from tools.course.marks.results import Result
 from tools.course.pages import rendering
 from tools.course.store.folder import Course
+from tools.course.store.history import FEEDBACK
 
-SETTING = "feedback"
-_INERT = ("text/plain", *rendering.PICTURE_TYPES)
+_INERT = ("text/plain", "text/latex", "text/markdown", *rendering.PICTURE_TYPES)
 _COLOURS = re.compile(r"\x1b\[[0-9;]*m")
 _TAG = re.compile(r"<(?=[A-Za-z/!?])")
 _OVERRULED = "Your marker overruled the check, which gave {:g}."
+
+
+class Reader(Enum):
+    STUDENT = auto()
+    STUDENT_WITH_HIDDEN_CHECKS = auto()
+    MARKER = auto()
 
 
 @dataclass(frozen=True)
@@ -41,11 +42,15 @@ class Line:
 
 @dataclass(frozen=True)
 class Feedback:
+    """`notice` is for a marker. `has_outputs` is false where they may hold the hidden checks."""
+
     assignment: str
     name: str
     result: Result
     lines: list[Line]
-    cells: list[NotebookNode]
+    cells: list[dict[str, Any]]
+    has_outputs: bool
+    notice: str = ""
 
     def page(self) -> bytes:
         return rendering.page("feedback.html", feedback=self, plain=False)
@@ -53,98 +58,96 @@ class Feedback:
     def notebook(self) -> bytes:
         """Canvas shows a returned file under the name of the one sent, so it must be a notebook."""
         summary = rendering.page("summary.html", feedback=self, plain=True).decode()
-        cells = [new_markdown_cell(summary.replace("$", "&#36;"), id="summary")]
-        for cell in map(nbformat.from_dict, self.cells):
-            cell.metadata = {}
-            if cell.cell_type == "markdown":
-                cell.source = _TAG.sub("< ", cell.source)
-            cells.append(cell)
-        notebook = new_notebook(metadata={"kernelspec": KERNEL})
-        return json.dumps({**notebook, "cells": cells}, indent=1).encode()
+        found = [
+            {"cell_type": "markdown", "id": "summary", "source": summary.replace("$", "&#36;")}
+        ]
+        for cell in self.cells:
+            is_text = cell["cell_type"] == "markdown"
+            found.append(cell | {"source": _TAG.sub("< ", cell["source"])} if is_text else cell)
+        kernel = {"display_name": "Python 3", "language": "python", "name": "python3"}
+        whole = {"nbformat": 4, "nbformat_minor": 5, "metadata": {"kernelspec": kernel}}
+        return json.dumps(whole | {"cells": [c | {"metadata": {}} for c in found]}).encode()
 
 
 def pages(course: Course, assignment: str) -> list[Path]:
     return sorted((course.root / "feedback").glob(f"*/{assignment}/{assignment}.html"))
 
 
-def compose(given: Marks, name: str, result: Result) -> Feedback:
-    course, assignment, author = given.course, given.assignment, result.author
-    setting = given.history.get(assignment, "", SETTING) or {}
-    path, cells, hints = course.stage("autograded", author, assignment), [], {}
-    if path.exists() and result.scores.out_of:
-        cells = nbformat.reader.reads(path.read_text(encoding="utf-8")).cells
-        cells = [cell for cell in cells if not _label(cell).startswith("shared-")]
-        hints = {_label(cell): _make_safe(cell, setting.get("hidden checks")) for cell in cells}
-    lines = []
-    for label, part in given.parts.get(author, {}).items():
-        mark, hint = given.get(author, label), hints.get(label, "")
-        if part.elsewhere:
-            hint = "No answer was found in its place."
-        elif not part.is_written and mark.points not in (None, part.automatic):
-            hint = f"{hint} {_OVERRULED.format(part.automatic)}".strip()
-        lines.append(Line(label, given.points(author, label), part.out_of, hint, mark.comment))
-    return Feedback(assignment, name, result, lines, cells)
+def compose(given: Marks, name: str, result: Result, reader: Reader) -> Feedback:
+    author, record = result.author, given.records.get(result.author)
+    is_private = bool(record and record.run and record.run.outputs_are_private)
+    has_outputs = reader is Reader.MARKER or not is_private
+    lines = [_line(given, author, label) for label in given.parts.get(author, {})]
+    hints = {label: part.hint for label, part in given.parts.get(author, {}).items()}
+    shown = [
+        _as_shown(cell, hints.get(cells.label(cell), ""), has_outputs, reader)
+        for cell in given.notebook(author)
+        if not cells.label(cell).startswith("shared-")
+    ]
+    return Feedback(given.assignment, name, result, lines, shown, has_outputs)
 
 
-def renew(given: Marks, results: dict[str, Result]) -> bool:
-    """Rewrite the pages whose marks or work have changed, and say whether any had."""
+def digest(given: Marks, student: str, result: Result) -> str:
+    """Sum up all that goes into a student's page. Rendering it would be slow."""
+    record, path = (
+        given.records.get(result.author),
+        given.course.graded(given.assignment, result.author),
+    )
+    marks = [given.get(result.author, part) for part in result.scores.out_of]
+    inputs = given.called[student], result, marks, record and record.run
+    return records.digest(ascii(inputs).encode() + (path.read_bytes() if path.exists() else b""))
+
+
+def renew(given: Marks, results: dict[str, Result]) -> None:
+    """Once feedback has been asked for, rewrite the pages whose marks or work have changed."""
     course, assignment = given.course, given.assignment
-    outdated, setting = set(pages(course, assignment)), given.history.get(assignment, "", SETTING)
+    outdated, setting = set(pages(course, assignment)), given.history.get(assignment, "", FEEDBACK)
     if not outdated and not setting:
-        return False
-    called, known = parts.everyone(course, given.history), records.load(course, assignment)
-    has_changed = False
+        return
+    shows_hidden = (setting or {}).get("hidden checks")
+    reader = Reader.STUDENT_WITH_HIDDEN_CHECKS if shows_hidden else Reader.STUDENT
     for student, result in results.items():
-        if not result.has_a_page:
-            continue
-        path = course.stage("feedback", student, assignment).with_suffix(".html")
-        outdated.discard(path)
-        # Rendering is slow, so each page carries a digest of all that went into it.
-        marks = [given.get(result.author, part) for part in result.scores.out_of]
-        run = course.stage("autograded", result.author, assignment)
-        inputs = called[student], result, marks, setting, known.get(result.author)
-        content = ascii(inputs).encode() + (run.read_bytes() if run.exists() else b"")
-        stamp = f"<!-- {records.digest(content)} -->\n".encode()
-        if not (path.exists() and path.read_bytes().endswith(stamp)):
-            files.replace(path, compose(given, called[student], result).page() + stamp)
-            has_changed = True
+        if result.has_a_page:
+            outdated.discard(path := course.feedback(assignment, student))
+            stamp = f"<!-- {digest(given, student, result)} {reader.value} -->\n".encode()
+            if not (path.exists() and path.read_bytes().endswith(stamp)):
+                page = compose(given, given.called[student], result, reader).page()
+                files.replace(path, page + stamp)
     for path in outdated:
         path.unlink()
-    return has_changed or bool(outdated)
 
 
-def _label(cell: NotebookNode) -> str:
-    return str(cell.metadata.get("nbgrader", {}).get("grade_id", ""))
+def _line(given: Marks, student: str, label: str) -> Line:
+    part, mark = given.parts[student][label], given.get(student, label)
+    if given.is_outdated(student, label):  # the mark and the comment are about other work
+        return Line(label, None, part.out_of, part.hint, "")
+    hint = parts.NOT_FOUND if part.is_missing else part.hint
+    if not part.needs_a_person and mark.points not in (None, part.automatic):
+        hint = f"{hint} {_OVERRULED.format(part.automatic)}".strip()
+    return Line(label, given.points(student, label), part.out_of, hint, mark.comment)
 
 
-def _make_safe(cell: Any, show_hidden: bool | None) -> str:
-    """Strip a cell of what is hidden or could run. Return the hint, if it is a failed check."""
-    if cell.cell_type != "code":
-        return ""
-    hints = []
-    if cell.metadata.get("nbgrader", {}).get("grade"):
-        hints = [_hint(out, cell.source) for out in cell.outputs if out.output_type == "error"][:1]
-        if not show_hidden:
-            # Tracebacks quote the hidden lines, and an answer may print the hidden inputs.
-            cell.outputs = hints
-            ClearHiddenTests().preprocess_cell(cell, {}, 0)
-    for output in cell.outputs:
-        if "data" in output:
-            output.data = {kind: data for kind, data in output.data.items() if kind in _INERT}
-            output.metadata = {}
-        if "traceback" in output:
-            lines = [line for line in output.traceback if "_lecturers_cells" not in line]
-            output.traceback = [_COLOURS.sub("", line) for line in lines]
-    return str(hints[0].evalue) if hints else ""
+def _as_shown(cell: dict[str, Any], hint: str, has_outputs: bool, reader: Reader) -> dict[str, Any]:
+    if cell["cell_type"] != "code":
+        return cell
+    source, outputs = cell["source"], list(map(_inert, cell["outputs"] if has_outputs else []))
+    if cells.role(cell) == "check":
+        if reader is Reader.STUDENT:
+            source = cells.split_check(source)[0]
+        if not any(output["output_type"] == "error" for output in outputs):
+            error = cell["metadata"].get("error", "") if reader is Reader.MARKER else ""
+            outputs += [_stream(text) for text in (hint, error) if text]
+    return cell | {"source": source, "outputs": outputs}
 
 
-def _hint(error: NotebookNode, check: str) -> NotebookNode:
-    """Keep a message that the check's author wrote. Any other might hold a hidden value."""
-    written = error.ename == "AssertionError" and error.evalue and error.evalue in check
-    if written or error.ename in ("CheckFailed", *MESSAGES):
-        message = error.evalue
-    elif error.ename == "NotImplementedError":
-        message = "This part was not answered."
-    else:
-        message = f"The check stopped with {error.ename}, perhaps on inputs that are not shown."
-    return new_output("error", ename=error.ename, evalue=message, traceback=[message])
+def _stream(text: str) -> dict[str, Any]:
+    return {"output_type": "stream", "name": "stdout", "text": text}
+
+
+def _inert(output: dict[str, Any]) -> dict[str, Any]:
+    if "data" in output:
+        data = {kind: value for kind, value in output["data"].items() if kind in _INERT}
+        return output | {"data": data, "metadata": {}}
+    if "traceback" in output:
+        return output | {"traceback": [_COLOURS.sub("", line) for line in output["traceback"]]}
+    return output | {"text": _COLOURS.sub("", "".join(output["text"]))}

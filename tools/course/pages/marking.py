@@ -1,152 +1,186 @@
 """The pages on which a person marks one question for the whole class."""
 
-import json
 import re
 from dataclasses import dataclass, replace
 from typing import Any
 
-import nbformat
-
 from tools.course import CourseError
-from tools.course.marks import given as marks
-from tools.course.marks import parts, results, sheets
-from tools.course.marks.given import Mark, Marks
+from tools.course.assignments import cells
+from tools.course.marks import parts, results
+from tools.course.marks.given import Mark, Marks, tidy_comment
 from tools.course.pages import feedback, rendering
-from tools.course.store.folder import Course
 
 _LONGEST_PRINT = 3000
 
 
+class NoSuchPage(Exception):
+    """The address names no part, or no student."""
+
+
 @dataclass(frozen=True)
-class Answer:
-    """`shown` records the mark and the work that the page showed, so that saving can tell."""
+class Entry:
+    """One student's answer. `partner` names the one whose work counts instead, if any."""
 
     student: str
     name: str
     part: parts.Part
+    answer: parts.Answer
+    code: str
     figures: list[str]
     printed: str
-    is_outdated: bool
-    points: str
-    comment: str
-    shown: str
+    is_cut: bool
+    partner: str
+    state: dict[str, Any]
 
 
-def questions(course: Course, assignment: str) -> bytes:
-    given, counts = sheets.synchronise(course, assignment), {}
+def questions(given: Marks) -> bytes:
+    outcome, counts = results.work_out(given), {}
     for part in dict.fromkeys(name for own in given.parts.values() for name in own):
-        if students := _for_a_person(given, part):
+        if students := [s for s in _for_a_person(given, part) if outcome[s].author == s]:
             waiting = [
                 given.points(s, part) is None or given.is_outdated(s, part) for s in students
             ]
             counts[part] = len(students), sum(waiting)
-    return rendering.page("questions.html", assignment=assignment, questions=counts)
+    return rendering.page("questions.html", assignment=given.assignment, questions=counts)
 
 
-def question(
-    course: Course,
-    assignment: str,
-    part: str,
-    typed: dict[str, str] | None = None,
-    problem: str = "",
-    saved: bool = False,
-) -> bytes:
-    """After a `problem`, show what was `typed` again, so that none of it is lost."""
-    given = Marks(course, assignment) if problem else sheets.synchronise(course, assignment)
-    called, answers = parts.everyone(course, given.history), []
-    for student in _for_a_person(given, part):
-        answer = _answer(given, student, called[student], part)
-        if typed and _is_edited(typed, student):
-            points, comment = typed[f"points {student}"], typed[f"comment {student}"]
-            answer = replace(answer, points=points, comment=comment)
-        answers.append(answer)
-    if not answers:
-        raise LookupError(part)
-    text, model = _wording(course, assignment, part)
-    shown = {"answers": answers, "question": text, "model": model, "problem": problem}
-    return rendering.page("marking.html", assignment=assignment, part=part, saved=saved, **shown)
+def question(given: Marks, part: str) -> bytes:
+    outcome = results.work_out(given)
+    entries = [_entry(given, s, part, outcome[s].author) for s in _for_a_person(given, part)]
+    if not entries:
+        raise NoSuchPage
+    text, model = _wording(given, part)
+    shown = {"entries": entries, "question": text, "model": model}
+    return rendering.page("marking.html", assignment=given.assignment, part=part, **shown)
 
 
-def notebook(course: Course, assignment: str, student: str) -> bytes:
-    given = Marks(course, assignment)
-    name = parts.everyone(course, given.history)[student]
-    return feedback.compose(
-        given, name, replace(results.work_out(given)[student], author=student)
-    ).page()
+def notebook(given: Marks, student: str) -> bytes:
+    if student not in given.called:
+        raise NoSuchPage
+    result, notice = results.work_out(given)[student], ""
+    if result.author != student:
+        notice = f"This copy does not count. The pair's mark is {given.called[result.author]}'s."
+        result = results.own_result(given, student, given.course.checks_digest(given.assignment))
+    page = feedback.compose(given, given.called[student], result, feedback.Reader.MARKER)
+    return replace(page, notice=notice).page()
 
 
-def save(course: Course, assignment: str, part: str, typed: dict[str, str]) -> None:
-    """Record the edited marks, or none if one is mistyped or was changed elsewhere meanwhile."""
-    given, edits, conflicts = sheets.synchronise(course, assignment), {}, []
-    edited = [key.removeprefix("shown ") for key in typed if key.startswith("shown ")]
-    for student in (s for s in edited if _is_edited(typed, s)):
-        if student not in _for_a_person(given, part):
-            raise CourseError(f"The work of {student} has left this page. Save the others again.")
-        *shown, version = json.loads(typed[f"shown {student}"])
-        points = given.read_points(student, part, typed[f"points {student}"])
-        mark = Mark(points, marks.tidy_comment(typed[f"comment {student}"]), version)
-        recorded = given.get(student, part)
-        if _as_typed(recorded) != shown and recorded.said != mark.said:
-            conflicts.append(f"{student} was given {recorded} while this page was open.")
-        edits[student, part] = mark
-    if conflicts:
-        raise CourseError(f"{' '.join(conflicts)} Save again to replace that.")
-    given.give(edits, "from the marking page")
+def save(given: Marks, part: str, edits: dict[str, dict[str, Any]]) -> dict[str, dict[str, Any]]:
+    """Record each student's edit that can be, and say what the record then holds.
+
+    An edit has the `version` that was shown, and for each field that was changed what it `was`
+    and is `now`. A field that somebody else has changed since is a conflict, and is not replaced.
+    """
+    outcome, marks = results.work_out(given), {}
+    replies: dict[str, dict[str, Any]] = {}
+    for student, edit in edits.items():
+        if student not in _for_a_person(given, part) or outcome[student].author != student:
+            replies[student] = {"problem": "This work has left the page, or no longer counts."}
+            continue
+        try:
+            mark, conflicts = _edited(given, student, part, edit)
+        except CourseError as error:
+            replies[student] = {"problem": str(error)}
+            continue
+        replies[student] = {"conflicts": conflicts}
+        if not conflicts:
+            marks[student, part] = mark
+    given.give(marks, "from the marking page")
+    for student, reply in replies.items():
+        if "conflicts" in reply:
+            reply["state"] = _state(given, student, part)
+    return replies
+
+
+def _edited(given: Marks, student: str, part: str, edit: dict[str, Any]) -> tuple[Mark, list[str]]:
+    recorded = mark = given.get(student, part)
+    conflicts = []
+    if change := edit.get("points"):
+        points = given.read_points(student, part, change["now"])
+        if recorded.points != points and recorded.typed != change["was"]:
+            conflicts.append("points")
+        mark = replace(mark, points=points)
+    if change := edit.get("comment"):
+        comment = tidy_comment(change["now"])
+        if recorded.comment not in (comment, change["was"]):
+            conflicts.append("comment")
+        mark = replace(mark, comment=comment)
+    if "points" in edit or edit.get("looked") or recorded.points is None:
+        mark = replace(mark, version=str(edit["version"]))
+    return mark, conflicts
 
 
 def _for_a_person(given: Marks, part: str) -> list[str]:
+    """An overruled check comes back when its notebook has been replaced."""
     found = {student: own[part] for student, own in given.parts.items() if part in own}
-    return [student for student, own in found.items() if own.is_written or own.automatic is None]
+    return [s for s, own in found.items() if own.needs_a_person or given.changes(s, part)]
 
 
-def _as_typed(mark: Mark) -> list[str]:
-    return ["" if mark.points is None else f"{mark.points:g}", mark.comment]
+def _state(given: Marks, student: str, part: str) -> dict[str, Any]:
+    mark = given.get(student, part)
+    has_markup = re.search("[$`]", mark.comment)
+    return {
+        "points": mark.typed,
+        "comment": mark.comment,
+        "preview": str(rendering.comment(mark.comment)) if has_markup else "",
+        "version": given.parts[student][part].version,
+        "isOutdated": given.is_outdated(student, part),
+    }
 
 
-def _is_edited(typed: dict[str, str], student: str) -> bool:
-    if f"shown {student}" not in typed:
-        return False
-    now = [typed[f"points {student}"].strip(), marks.tidy_comment(typed[f"comment {student}"])]
-    return now != json.loads(typed[f"shown {student}"])[:2] or f"looked {student}" in typed
+def _entry(given: Marks, student: str, part: str, author: str) -> Entry:
+    work, own, record = (
+        given.notebook(student),
+        given.parts[student][part],
+        given.records.get(student),
+    )
+    answer = parts.answers(work, record).get(part, parts.Answer()) if record else parts.Answer()
+    code = [
+        c["source"] for c in work if c["cell_type"] == "code" and cells.role(c) in ("answer", "own")
+    ]
+    figures, printed = _outputs(work, part)
+    return Entry(
+        student,
+        given.called[student],
+        own,
+        answer,
+        "" if own.is_written else "\n\n".join(code),
+        figures,
+        printed
+        if len(printed) <= _LONGEST_PRINT
+        else re.sub(r"\s\S*\Z", "", printed[:_LONGEST_PRINT]),
+        len(printed) > _LONGEST_PRINT,
+        "" if author == student else given.called[author],
+        _state(given, student, part),
+    )
 
 
-def _answer(given: Marks, student: str, name: str, part: str) -> Answer:
-    own, (points, comment) = given.parts[student][part], _as_typed(given.get(student, part))
-    shown = json.dumps([points, comment, own.version])
-    outputs, is_outdated = _outputs(given, student, part), given.is_outdated(student, part)
-    return Answer(student, name, own, *outputs, is_outdated, points, comment, shown)
-
-
-def _outputs(given: Marks, student: str, part: str) -> tuple[list[str], str]:
+def _outputs(work: list[dict[str, Any]], part: str) -> tuple[list[str], str]:
     """Gather what was drawn and printed in the question's section, or the last that has any."""
-    path = given.course.stage("autograded", student, given.assignment)
     sections: list[list[dict[str, Any]]] = [[]]
     has_passed_it = False
-    for cell in json.loads(path.read_bytes())["cells"] if path.exists() else []:
-        options = cell["metadata"].get("nbgrader", {})
-        if options.get("locked") and re.search("(?m)^## ", "".join(cell["source"])):
+    for cell in work:
+        if cells.role(cell) == "text" and re.search("(?m)^## ", cell["source"]):
             if has_passed_it:
                 break
             sections.append([])
-        has_passed_it |= options.get("grade_id") == part
+        has_passed_it |= cells.label(cell) == part
         sections[-1] += cell.get("outputs", [])
     for outputs in reversed(sections):
         pictures = [rendering.embedded(output.get("data", {})) for output in outputs]
         printed = "".join("".join(output.get("text", "")) for output in outputs)
         if any(pictures) or printed:
-            return list(filter(None, pictures)), printed[:_LONGEST_PRINT]
+            return list(filter(None, pictures)), printed
     return [], ""
 
 
-def _wording(course: Course, assignment: str, part: str) -> tuple[str, str]:
+def _wording(given: Marks, part: str) -> tuple[str, str]:
     """Return the question, from its heading on, and the model answer."""
-    text = ""
-    if course.master(assignment).exists():
-        for cell in nbformat.read(course.master(assignment), as_version=4).cells:
-            options = cell.metadata.nbgrader
-            if options.grade_id == part:
-                model = cell.source if cell.cell_type == "markdown" else ""
-                return text[max(0, text.rfind("\n## ")) :], model
-            if cell.cell_type == "markdown" and not options.solution:
-                text += f"\n\n{cell.source}"
+    text, master = "", given.course.master(given.assignment)
+    for cell in cells.read(master) if master.exists() else []:
+        if cells.label(cell) == part:
+            model = cell["source"] if cells.role(cell) == "written" else ""
+            return text[max(0, text.rfind("\n## ")) :], model
+        if cells.role(cell) == "text":
+            text += f"\n\n{cell['source']}"
     return "", ""

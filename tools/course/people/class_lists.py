@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tools.course import CourseError
 from tools.course.people import names
-from tools.course.store import dates, tables
+from tools.course.store import tables
 
 _MEANINGS = {
     "name": "name|full name|student|student name",
@@ -17,6 +17,8 @@ _MEANINGS = {
     "number": "id|id number|student id|student number|number|sid|sis user id|orgdefinedid",
     "moodle": "identifier",
     "sent": "last modified (submission)",
+    "status": "status",
+    "due": "due date",
 }
 _HEADINGS = {text: meaning for meaning, texts in _MEANINGS.items() for text in texts.split("|")}
 _PARTICIPANT = re.compile(r"\D{5,}?(\d+)|[^\x00-\x7f]+ ?(\d+)")
@@ -28,12 +30,17 @@ _NOT_STUDENTS = re.compile(r"points possible|student, test|\W*")
 
 @dataclass(frozen=True)
 class Entry:
-    """One student's row. A key is a kind and a value, such as `email:ada@example.org`."""
+    """One student's row. A key is a kind and a value, such as `email:ada@example.org`.
+
+    `sent`, `status` and `due` are the texts in those columns of Moodle's worksheet.
+    """
 
     row: int
     name: str
     keys: tuple[str, ...]
     sent: str = ""
+    status: str = ""
+    due: str = ""
 
     @property
     def account(self) -> str:
@@ -65,8 +72,14 @@ def read(path: Path) -> ClassList:
         raise CourseError(f"{path} lists nobody. It needs a column headed `name`.")
     if not columns and max(len(entry.keys) for entry in entries) > 3:
         raise CourseError(f"{path} has no heading that I know. Head the names' column `name`.")
+    for entry in entries:
+        tables.require_legible(entry.name, grid.is_unicode, f"{path}, row {entry.row + 1}")
     platform = next((kind for kind in ("moodle", "canvas") if kind in columns), "")
     return ClassList(grid, platform, entries)
+
+
+def names_a_student(heading: str) -> bool:
+    return tables.heading(heading) in _HEADINGS
 
 
 def key(kind: str, value: str) -> str:
@@ -89,7 +102,9 @@ def _columns(grid: tables.Grid) -> dict[str, int]:
     elif numbered and not {"name", "last"} & set(columns) and len(headings) >= _WORKSHEET_COLUMNS:
         # Moodle translates its worksheet's headings, but keeps their order.
         emails = [index for index, cell in enumerate(rows[0]) if "@" in cell][:1]
-        return {"moodle": 0, "name": 1, "email": emails[0]} if emails else {"moodle": 0}
+        if not emails:
+            return {"moodle": 0}
+        return {"moodle": 0, "name": 1, "email": emails[0], "status": emails[0] + 1}
     return columns
 
 
@@ -100,7 +115,7 @@ def _entry(row: int, cells: list[str], columns: dict[str, int]) -> Entry:
         said["moodle"] = participant[1] or participant[2]
     kinds = [kind for kind in ("number", "login", "email", "moodle", "canvas") if said.get(kind)]
     keys = tuple(key(kind, said[kind]) for kind in kinds)
-    return Entry(row, names.tidy(name), keys, dates.read_if_plain(said.get("sent", "")))
+    return Entry(row, names.tidy(name), keys, *(said.get(k, "") for k in ("sent", "status", "due")))
 
 
 def _typed_line(row: int, cells: list[str]) -> Entry:

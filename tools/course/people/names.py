@@ -16,6 +16,7 @@ def tidy(name: str) -> str:
     return " ".join("".join(visible).split())[:100]
 
 
+@cache
 def student_id(name: str) -> str:
     """Ignore case and separators. Names that differ in any other way get different ids."""
     key = "-".join(filter(None, re.split(r"[\s_.,-]+", tidy(name).casefold())))

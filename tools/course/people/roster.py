@@ -31,10 +31,7 @@ class Person:
 
 @dataclass
 class Roster:
-    """`sent` maps a Moodle participant to the time of their latest upload."""
-
     people: dict[str, Person] = field(default_factory=dict)
-    sent: dict[str, str] = field(default_factory=dict)
 
     def holding(self, key: str) -> set[str]:
         return {student for student, person in self.people.items() if key in person.keys}
@@ -83,7 +80,7 @@ def load(course: Course) -> Roster:
     stored = tables.read_json(path)
     try:
         people = {student: Person(**fields) for student, fields in stored["people"].items()}
-        return Roster(people, stored["sent"])
+        return Roster(people)
     except (KeyError, TypeError, AttributeError) as error:
         raise CourseError(f"{path} is damaged: {error}.") from None
 

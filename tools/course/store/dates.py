@@ -22,12 +22,12 @@ def show(time: str) -> str:
 def read(text: str) -> str:
     """Read a date as people type it. A day without a time lasts until its last second."""
     advice = "Write it as 2027-02-01 17:00."
-    has_a_time = re.search(r"(?i):|\d\s*[ap]m", text)
-    clock = timedelta(0) if has_a_time else timedelta(days=1, seconds=-1)
     orders = [False] if _YEAR_FIRST.match(text) else [False, True]
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("error", parser.UnknownTimezoneWarning)
+            hours = {parser.parse(text, default=datetime(2000, 1, 1, h)).hour for h in (0, 1)}
+            clock = timedelta(0) if len(hours) == 1 else timedelta(days=1, seconds=-1)
             # The readings differ if a part is left to the default, or day and month can swap.
             readings = {
                 parser.parse(text, default=default + clock, dayfirst=day_first)

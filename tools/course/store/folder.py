@@ -1,59 +1,84 @@
-"""The course folder: where things are in it, and how it is made."""
+"""The course folder: where things are in it, and how it is opened."""
 
 import hashlib
 import json
-import secrets
-import shutil
-from dataclasses import dataclass
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from filelock import BaseFileLock, FileLock
+from filelock import BaseFileLock, FileLock, Timeout
 
-from tools import ROOT, clutter
+from tools import clutter
 from tools.course import CourseError
-from tools.course.assignments import source
-from tools.course.store.tables import read_json, write_json
+from tools.course.store.history import History
+from tools.course.store.tables import read_json
 
-FORMAT = 1
-_SETTINGS = "course.json"
+FORMAT = 2
+SETTINGS, HISTORY = "course.json", "history.jsonl"
 
 
-@dataclass(frozen=True)
 class Course:
-    root: Path
-    seed: int
+    def __init__(self, root: Path, seed: int, format: int = FORMAT) -> None:
+        self.root, self.seed, self.format = root, seed, format
+        self._history = History(root / HISTORY)
+
+    @property
+    def history(self) -> History:
+        self._history.refresh()
+        return self._history
 
     @property
     def lock(self) -> BaseFileLock:
         """Whoever changes the folder holds this. A thread that holds it may take it again."""
         return FileLock(self.root / ".lock", is_singleton=True)
 
-    def assignments(self) -> dict[str, Path]:
-        """Return the sources. A private one takes the place of a public one of the same name."""
-        private = clutter.find(self.root / "private", "*.md")
-        return source.public() | {path.stem: path for path in private if path.stem != "template"}
+    @contextmanager
+    def alone(self) -> Iterator[None]:
+        """Hold the lock, and say so if that means waiting."""
+        if not os.access(self.root, os.W_OK):
+            raise CourseError(f"{self.root} is read-only, and this command has to write there.")
+        lock = self.lock
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            print("Another command is at work in this course. Waiting for it ...", flush=True)
+            lock.acquire()
+        try:
+            yield
+        finally:
+            lock.release()
 
     def master(self, assignment: str) -> Path:
+        """The notebook with the solutions and the hidden checks. All the data lies beside it."""
         return self.root / "source" / assignment / f"{assignment}.ipynb"
+
+    def released(self, assignment: str) -> Path:
+        """The students' notebook. Their data lies beside it."""
+        return self.root / "release" / assignment / f"{assignment}.ipynb"
+
+    def graded(self, assignment: str, student: str) -> Path:
+        return self.root / "autograded" / student / assignment / f"{assignment}.ipynb"
+
+    def feedback(self, assignment: str, student: str) -> Path:
+        return self.root / "feedback" / student / assignment / f"{assignment}.html"
+
+    def sheet(self, assignment: str) -> Path:
+        return self.root / "marks" / f"{assignment}.csv"
 
     def checks_digest(self, assignment: str) -> str:
         """Sum up the released notebook, its hidden checks and its data files."""
-        master = self.master(assignment)
-        data = [path for path in clutter.find(master.parent, "**/*") if path != master]
-        digest = hashlib.sha256()
-        for path in filter(Path.is_file, [master, *data]):
+        master, digest = self.master(assignment), hashlib.sha256()
+        for path in filter(Path.is_file, [master, *data_beside(master).values()]):
             digest.update(path.read_bytes())
         return digest.hexdigest()[:12]
 
-    def released(self, assignment: str) -> Path:
-        return self.root / "release" / assignment / f"{assignment}.ipynb"
-
-    def stage(self, stage: str, student: str, assignment: str) -> Path:
-        """Return a student's notebook in nbgrader's `submitted` or `autograded` folder."""
-        return self.root / stage / student / assignment / f"{assignment}.ipynb"
-
     def all_released(self) -> list[str]:
         return sorted(path.stem for path in clutter.find(self.root / "release", "*.zip"))
+
+    def items(self) -> list[str]:
+        """Name everything that has marks."""
+        return [*self.all_released(), *self.history.items_by_hand()]
 
     def require_released(self, assignment: str) -> None:
         if assignment not in self.all_released():
@@ -61,46 +86,22 @@ class Course:
             raise CourseError(f"{assignment} has not been released. Released so far: {known}.")
 
 
-def create(root: Path, seed: int | None = None) -> Course:
-    """Make a course folder, or complete one that exists without changing what it holds."""
-    root = _usable(root)
-    if root.is_relative_to(ROOT) and not root.is_relative_to(ROOT / "work"):
-        raise CourseError(
-            "A course holds solutions and students' work, so keep it out of the repository. "
-            "Try ../my-course."
-        )
-    if not (root / _SETTINGS).exists():
-        if root.is_file() or clutter.find(root, "*"):
-            raise CourseError(f"{root} holds other files. Choose a new or empty folder.")
-        drawn = secrets.randbelow(10**6) if seed is None else seed
-        write_json(root / _SETTINGS, {"format": FORMAT, "seed": drawn})
-    course = load(root)
-    if seed not in (None, course.seed):
-        raise CourseError(f"{root} already has the seed {course.seed}. Use a new folder.")
-    for name in ("inbox", "private"):
-        (root / name).mkdir(exist_ok=True)
-    if not (template := root / "private" / source.TEMPLATE.name).exists():
-        shutil.copyfile(source.TEMPLATE, template)
-    return course
+def data_beside(notebook: Path) -> dict[str, Path]:
+    paths = (path for path in clutter.find(notebook.parent, "**/*") if path != notebook)
+    return {p.relative_to(notebook.parent).as_posix(): p for p in paths if p.is_file()}
 
 
 def load(root: Path) -> Course:
-    path = _usable(root) / _SETTINGS
+    """Open a folder of this format or an earlier one, which `commands.migrate` then upgrades."""
+    path = root.resolve() / SETTINGS
     if not path.is_file():
         raise CourseError(f"{path.parent} is not a course folder. Make one with `course create`.")
     settings = read_json(path)
-    if settings.get("format") != FORMAT:
+    if settings.get("format") not in range(1, FORMAT + 1):
         raise CourseError(
             f"{path} has format {json.dumps(settings.get('format'))}, and this checkout reads "
-            f"format {FORMAT}. Use the version of the book that made it."
+            f"formats up to {FORMAT}. Update the book."
         )
     if not isinstance(seed := settings.get("seed"), int) or seed < 0:
         raise CourseError(f"{path} needs a seed that is a whole number from 0 up.")
-    return Course(path.parent, seed)
-
-
-def _usable(root: Path) -> Path:
-    root = root.resolve()
-    if set("[*?%") & set(str(root)):
-        raise CourseError(f"nbgrader cannot work in {root}: choose a path without [, *, ? or %.")
-    return root
+    return Course(path.parent, seed, settings["format"])

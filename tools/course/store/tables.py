@@ -10,14 +10,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import charset_normalizer
-
 from tools import files
 from tools.course import CourseError
 
 # A spreadsheet would take these as a formula, or as a number and drop its leading zeros.
 _NOT_TEXT = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n']|0\d+$")
 _ROWS_ABOVE_HEADINGS = 10
+# Read as Western European, other alphabets become runs of accents, or signs inside words.
+_NOT_WESTERN = re.compile(r"[À-ÿ]{3}|(?<!\w)[À-ÿ]{2}(?!\w)|[^\W\d_][¡-¿][^\W\d_]|(?<!\S)\?\?")
+_DAMAGED = re.compile(r"[ÃÐÑÎÏ][\xa0-¿€‚ƒ„…†‡‰ŒœŸ]|â€|\ufffd|^#(NAME\?|VALUE!|REF!|ERROR!)$|^Err:5")
 
 
 @dataclass(frozen=True)
@@ -27,12 +28,14 @@ class Grid:
     cells: list[list[str]]
     separator: str
     top: int
+    is_unicode: bool
 
 
 @dataclass(frozen=True)
 class Table:
     rows: list[dict[str, str]]
     separator: str = ","
+    is_unicode: bool = True
 
 
 def read_json(path: Path) -> dict[str, Any]:
@@ -46,15 +49,28 @@ def write_json(path: Path, content: Mapping[str, Any]) -> None:
     files.replace(path, (json.dumps(content, indent=1) + "\n").encode())
 
 
-def write_table(
-    path: Path, columns: list[str], rows: Iterable[Mapping[str, object]], separator: str = ","
-) -> None:
-    """Write CSV with the byte-order mark that Excel needs, and with no text that it would run."""
+def write_table(path: Path, columns: list[str], rows: Iterable[Mapping[str, object]]) -> None:
+    files.replace(path, as_csv(columns, rows))
+
+
+def as_csv(columns: list[str], rows: Iterable[Mapping[str, object]], separator: str = ",") -> bytes:
+    """Give it the byte-order mark that Excel needs, and no text that Excel would run."""
     buffer = io.StringIO()
     writer = csv.writer(buffer, delimiter=separator, quoting=csv.QUOTE_NONNUMERIC)
     writer.writerow(map(_field, columns))
     writer.writerows([_field(row.get(column, "")) for column in columns] for row in rows)
-    files.replace(path, buffer.getvalue().encode("utf-8-sig", errors="replace"))
+    return buffer.getvalue().encode("utf-8-sig", errors="replace")
+
+
+def require_legible(text: str, is_unicode: bool, where: str) -> None:
+    """Refuse text that a spreadsheet has garbled, or that we would."""
+    if _DAMAGED.search(text):
+        raise CourseError(f"{where}: a spreadsheet has garbled {text[:60]!r}. Type it again.")
+    if not is_unicode and _NOT_WESTERN.search(text):
+        raise CourseError(
+            f"{where}: {text[:60]!r} looks garbled, as the file is not Unicode. "
+            'Save it as "CSV UTF-8".'
+        )
 
 
 def heading(cell: str) -> str:
@@ -63,7 +79,8 @@ def heading(cell: str) -> str:
 
 def read_grid(path: Path, headings: Collection[str] = ()) -> Grid:
     """Read a workbook or a CSV file. The separator is the one that reveals the headings."""
-    readings = {",": _workbook(path)} if zipfile.is_zipfile(path) else _separated(path)
+    is_workbook = zipfile.is_zipfile(path)
+    readings, is_unicode = ({",": _workbook(path)}, True) if is_workbook else _separated(path)
 
     def likeness(choice: tuple[str, int]) -> tuple[int, int]:
         row = readings[choice[0]][choice[1]]
@@ -78,7 +95,7 @@ def read_grid(path: Path, headings: Collection[str] = ()) -> Grid:
     if not choices:
         raise CourseError(f"{path} is empty.")
     separator, top = max(choices, key=likeness)
-    return Grid(readings[separator], separator, top)
+    return Grid(readings[separator], separator, top, is_unicode)
 
 
 def read_table(path: Path, headings: Collection[str] = ()) -> Table:
@@ -94,19 +111,24 @@ def read_table(path: Path, headings: Collection[str] = ()) -> Table:
         if any(cell.strip() for cell in cells):
             padded = map(_unguarded, cells + [""] * len(columns))
             rows.append(dict(zip(columns, padded, strict=False)))
-    return Table(rows, grid.separator)
+    return Table(rows, grid.separator, grid.is_unicode)
 
 
-def _separated(path: Path) -> dict[str, list[list[str]]]:
+def _separated(path: Path) -> tuple[dict[str, list[list[str]]], bool]:
+    """Split the text at each separator. Say too whether the file shows that it is Unicode."""
+    from bs4 import UnicodeDammit  # slow to load
+
     raw = path.read_bytes()
-    text = charset_normalizer.from_bytes(raw, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if text is None:
-        raise CourseError(f"{path} is not text in a known encoding. Save it as CSV UTF-8.")
+    decoded = UnicodeDammit(raw, user_encodings=["utf-8", "windows-1252"])
+    text = decoded.unicode_markup or ""
+    if "\0" in text:
+        raise CourseError(f'{path} is not text in a known encoding. Save it as "CSV UTF-8".')
     csv.field_size_limit(max(csv.field_size_limit(), len(raw)))  # a wrong separator joins cells
-    return {
-        separator: list(csv.reader(io.StringIO(str(text), newline=""), delimiter=separator))
+    readings = {
+        separator: list(csv.reader(io.StringIO(text, newline=""), delimiter=separator))
         for separator in ",;\t|"
     }
+    return readings, not raw.isascii() and str(decoded.original_encoding).startswith("utf")
 
 
 def _workbook(path: Path) -> list[list[str]]:

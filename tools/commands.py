@@ -1,0 +1,46 @@
+"""The book's commands. Each imports its own modules, which are slow to load."""
+
+from argparse import Namespace
+
+
+def book(given: Namespace) -> int:
+    from tools.book import site
+
+    return site.preview(given.only) if given.only else site.build()
+
+
+def notebooks(given: Namespace) -> int:
+    from tools.book import export
+    from tools.course.assignments import versions
+
+    return export.write(versions.student, given.only)
+
+
+def pdf(given: Namespace) -> int:
+    from tools.book import pdf
+
+    return pdf.build()
+
+
+def lab(given: Namespace) -> int:
+    from tools import lab
+
+    return lab.start(given.ip)
+
+
+def test(given: Namespace) -> int:
+    from tools import checks
+
+    return checks.everything()
+
+
+def quick(given: Namespace) -> int:
+    from tools import checks
+
+    return checks.library()
+
+
+def benchmark(given: Namespace) -> int:
+    from tools.benchmarks import command
+
+    return command.run(given.names, given.uci, given.torch_python)
