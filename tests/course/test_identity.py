@@ -153,6 +153,13 @@ def test_moodles_number_must_belong_to_the_name(course, tmp_path):
     assert send(course, {"Team 1_7_assignsubmission_file/a.ipynb": ""})[0] == [""]
 
 
+def test_a_download_that_is_not_unpacked_in_full_is_listed_and_is_no_student(course, tmp_path):
+    notebook = versions.text(handout(course, "hw1"))
+    members = {"Ada/hw1.ipynb": notebook, "Bo/hw1.ipynb": notebook, "Bo/venv/a.py": ""}
+    left = receiving.receive(course, "hw1", [platforms.zip_up(tmp_path / "ML 101.zip", members)])
+    assert list(dict(left)) == ["ML 101.zip"] and list(records.load(course, "hw1")) == ["ada", "bo"]
+
+
 def test_two_spellings_are_pointed_out_and_can_be_merged(course, capsys):
     send(course, {"a.ipynb": "Ada King", "b.ipynb": "King, Ada"})
     assert run("export", course.root) == 0

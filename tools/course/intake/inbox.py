@@ -30,12 +30,16 @@ _OUR_READ_ME = re.compile(rb"Open [\w-]+\.ipynb in JupyterLab.{,400}file alone\.
 
 @dataclass(frozen=True)
 class Upload:
-    """One file. `parts` is its path, through any zips. If it is no notebook, it has a `problem`."""
+    """One file. `parts` is its path, through any zips. If it is no notebook, it has a `problem`.
+
+    `is_opened` marks a zip that has given some of its files. It may be a whole class's.
+    """
 
     parts: Parts
     modified: float
     content: bytes = b""
     problem: str = ""
+    is_opened: bool = False
 
     @property
     def path(self) -> str:
@@ -104,11 +108,11 @@ def _upload(parts: Parts, modified: float, content: bytes) -> Upload:
 
 def _archive(file: BinaryIO, outer: Upload, allowance: _Allowance, depth: int) -> Iterator[Upload]:
     """A zip that is not unpacked in full is itself kept, with the reason."""
-    problems = []
+    chosen: list[tuple[zipfile.ZipInfo, Parts]] = []
     try:
         archive = zipfile.ZipFile(file)
     except (zipfile.BadZipFile, ValueError, NotImplementedError, OSError):
-        problems.append("the zip is damaged")
+        problems = ["the zip is damaged"]
     else:
         chosen, problems = _choose(archive.infolist(), allowance)
         for member, inner in chosen:
@@ -135,7 +139,7 @@ def _archive(file: BinaryIO, outer: Upload, allowance: _Allowance, depth: int) -
         is_small = file.seek(0, os.SEEK_END) <= _LARGEST
         file.seek(0)
         whole = file.read() if is_small else b""
-        yield Upload(outer.parts, outer.modified, whole, "; ".join(problems[:3]))
+        yield Upload(outer.parts, outer.modified, whole, "; ".join(problems[:3]), bool(chosen))
 
 
 def _choose(

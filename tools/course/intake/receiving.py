@@ -26,6 +26,11 @@ def receive(course: Course, assignment: str, paths: list[Path]) -> list[tuple[st
             known[identity].claim, known[identity].modified = arrival.claim, arrival.modified
     arrivals.save(course, assignment, kept)
     left = filing.file_everything(course, assignment)
+    listed = {path for path, _ in left}
+    strays = (a for a in arrivals.load(course, assignment) if not a.owner(course.history))
+    left += [
+        (a.path, a.problem) for a in strays if a.path not in listed and (a.path, a.version) in given
+    ]
     for student, record in records.load(course, assignment).items():
         for arrival in (a for a in record.files if (a.path, a.version) in given):
             if arrival.problem:
@@ -65,7 +70,7 @@ def _verdict(upload: inbox.Upload, released: NotebookNode) -> tuple[str | None, 
     # A stray data.csv or plot.png names nobody, and does not make its folder a shared one.
     name = "" if re.search(r"(?i)\.ipynb|\.zip$", upload.parts[-1]) else None
     if upload.problem:
-        return name, upload.problem, False
+        return None if upload.is_opened else name, upload.problem, False
     try:
         cells = repair.parse(upload.content)
         name = repair.typed_name(cells)
