@@ -2,7 +2,7 @@ title: "Bayesian Neural Networks, Step\u00a0by\u00a0Step"
 author: the bnn_lite contributors
 copyright: "2026"
 only_build_toc_files: true
-exclude_patterns: [".*", _build, build, dist, notebooks, tests, work, README.md]
+exclude_patterns: [".*", _build, build, dist, notebooks, tests, work, README.md, CHANGELOG.md]
 
 # Where the project is hosted, such as https://github.com/OWNER/NAME. Notebooks opened
 # without the library install it from here, and pages link to Colab and Binder.
