@@ -7,16 +7,17 @@ The public names are those in `__all__`, here and in the modules `datasets`, `ko
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from bnn_lite.activations import RELU, TANH, Activation
-from bnn_lite.committee import Member
-from bnn_lite.deep import DeepNetwork
-from bnn_lite.evidence import Configuration, Hyperparameters, Process, maximise_evidence, reestimate
-from bnn_lite.failures import EvidenceWarning
-from bnn_lite.laplace import EvidenceTerms, Laplace
-from bnn_lite.likelihoods import GaussianNoise, Likelihood, Logistic, Prediction, Softmax
-from bnn_lite.models import LinearModel, Model
-from bnn_lite.network import Network
-from bnn_lite.optimizers import (
+from bnn_lite.estimators.committee import Member
+from bnn_lite.inference.evidence import (
+    Configuration,
+    Hyperparameters,
+    Process,
+    maximise_evidence,
+    reestimate,
+)
+from bnn_lite.inference.failures import EvidenceWarning
+from bnn_lite.inference.laplace import EvidenceTerms, Laplace
+from bnn_lite.inference.optimizers import (
     DivergenceError,
     Run,
     bfgs,
@@ -25,9 +26,14 @@ from bnn_lite.optimizers import (
     levenberg_marquardt,
     stochastic_descent,
 )
-from bnn_lite.posterior import Posterior, empirical_risk
-from bnn_lite.priors import GaussianPrior, input_groups, layer_groups
-from bnn_lite.stopping import Search, StoppingRule, hoeffding_interval, train_by_evidence
+from bnn_lite.inference.posterior import Posterior, empirical_risk
+from bnn_lite.inference.stopping import Search, StoppingRule, hoeffding_interval, train_by_evidence
+from bnn_lite.model.activations import RELU, TANH, Activation
+from bnn_lite.model.deep import DeepNetwork
+from bnn_lite.model.likelihoods import GaussianNoise, Likelihood, Logistic, Prediction, Softmax
+from bnn_lite.model.models import LinearModel, Model
+from bnn_lite.model.network import Network
+from bnn_lite.model.priors import GaussianPrior, input_groups, layer_groups
 
 if TYPE_CHECKING:
     from bnn_lite.estimators import BayesianMLPClassifier, BayesianMLPRegressor, load, save

@@ -13,11 +13,11 @@ import numpy as np
 
 from bnn_lite._arrays import Array, as_generator, as_table, check_count, check_positive
 from bnn_lite.datasets import make_surface
-from bnn_lite.likelihoods import GaussianNoise
-from bnn_lite.network import Network
-from bnn_lite.optimizers import DivergenceError, Run
-from bnn_lite.posterior import Posterior
-from bnn_lite.priors import GaussianPrior
+from bnn_lite.inference.optimizers import DivergenceError, Run
+from bnn_lite.inference.posterior import Posterior
+from bnn_lite.model.likelihoods import GaussianNoise
+from bnn_lite.model.network import Network
+from bnn_lite.model.priors import GaussianPrior
 
 __all__ = ["Draw", "Scores", "descent_tables", "draw", "nguyen_widrow"]
 

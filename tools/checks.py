@@ -29,7 +29,7 @@ _RUFF = [
 ]
 # A few tests take most of the time, so an idle worker should take over another's queue.
 _PYTEST = ["pytest", "-q", *_PARALLEL, "--dist", "worksteal", "-p", "no:nbval"]
-_NEED_NO_SITE = ["tests/library", "tests/outside", "tests/released"]
+_NEED_NO_SITE = ["tests/library", "tests/outside"]
 _LIBRARY = [*_PYTEST, "bnn_lite", *_NEED_NO_SITE]
 
 

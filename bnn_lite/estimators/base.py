@@ -12,15 +12,15 @@ from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from bnn_lite._arrays import Array, Integers
-from bnn_lite.committee import Committee, Member, Mixture
 from bnn_lite.estimators import diagnosis, screening
+from bnn_lite.estimators.committee import Committee, Member, Mixture
 from bnn_lite.estimators.domain import Domain
 from bnn_lite.estimators.inputs import Scaling, check_columns
 from bnn_lite.estimators.race import Race
 from bnn_lite.estimators.recipe import Recipe, Task
 from bnn_lite.estimators.weighted import Weighted
-from bnn_lite.failures import warn
-from bnn_lite.likelihoods import Likelihood
+from bnn_lite.inference.failures import warn
+from bnn_lite.model.likelihoods import Likelihood
 from bnn_lite.report import Prose
 
 Seed = int | np.random.RandomState | np.random.Generator | None

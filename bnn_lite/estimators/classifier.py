@@ -8,14 +8,14 @@ from sklearn.base import ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets
 
 from bnn_lite._arrays import Array
-from bnn_lite.committee import Committee
 from bnn_lite.datasets import one_hot
 from bnn_lite.estimators.base import BayesianMLP, Seed
+from bnn_lite.estimators.committee import Committee
 from bnn_lite.estimators.inputs import as_row_weights, check_labels
 from bnn_lite.estimators.recipe import Task
+from bnn_lite.estimators.shares import LogLoss, leave_one_out
 from bnn_lite.estimators.temperature import fit_temperature, tempered
-from bnn_lite.likelihoods import Logistic, Softmax
-from bnn_lite.shares import LogLoss, leave_one_out
+from bnn_lite.model.likelihoods import Logistic, Softmax
 
 
 class BayesianMLPClassifier(ClassifierMixin, BayesianMLP):

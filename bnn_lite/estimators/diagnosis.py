@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from bnn_lite._arrays import Array
-from bnn_lite.committee import Committee, Member
-from bnn_lite.failures import Failure
+from bnn_lite.estimators.committee import Committee, Member
+from bnn_lite.inference.failures import Failure
 from bnn_lite.report import Prose, table
 
 # Wide networks creep on for hundreds of cycles with no effect on their predictions. What matters

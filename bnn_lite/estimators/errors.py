@@ -9,9 +9,9 @@ from scipy.special import stdtrit
 from bnn_lite._arrays import Array
 from bnn_lite.estimators import screening
 from bnn_lite.estimators.base import Fit
+from bnn_lite.estimators.shares import leave_one_out, optimism
 from bnn_lite.estimators.spread import DEGREES, Spread
-from bnn_lite.likelihoods import Prediction
-from bnn_lite.shares import leave_one_out, optimism
+from bnn_lite.model.likelihoods import Prediction
 
 _FEWEST_ROWS = 10
 _MOST_COLUMNS = 50  # The spread may depend on this many inputs, the most relevant.

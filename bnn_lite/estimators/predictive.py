@@ -7,7 +7,7 @@ from scipy import stats
 from scipy.special import poch
 
 from bnn_lite._arrays import Array
-from bnn_lite.likelihoods import Prediction
+from bnn_lite.model.likelihoods import Prediction
 
 _LARGEST_LOG = 709.0  # so that an exponential stays finite
 

@@ -12,14 +12,14 @@ from threadpoolctl import ThreadpoolController
 from tqdm import tqdm
 
 from bnn_lite._arrays import Array
-from bnn_lite.committee import Committee, Member
+from bnn_lite.estimators.committee import Committee, Member
 from bnn_lite.estimators.recipe import Design, Recipe
-from bnn_lite.evidence import Process, run_process
-from bnn_lite.laplace import Laplace
-from bnn_lite.likelihoods import Likelihood
-from bnn_lite.optimizers import levenberg_marquardt
-from bnn_lite.posterior import Posterior
-from bnn_lite.shares import charged_evidence
+from bnn_lite.estimators.shares import charged_evidence
+from bnn_lite.inference.evidence import Process, run_process
+from bnn_lite.inference.laplace import Laplace
+from bnn_lite.inference.optimizers import levenberg_marquardt
+from bnn_lite.inference.posterior import Posterior
+from bnn_lite.model.likelihoods import Likelihood
 
 _WARM_UP_STEPS = 10
 _FIRST_STAGE, _LONGEST_STAGE = 12, 26

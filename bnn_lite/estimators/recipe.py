@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from bnn_lite._arrays import Array, check_count, check_positive
-from bnn_lite.deep import DeepNetwork, Layers
-from bnn_lite.network import Network
-from bnn_lite.priors import GaussianPrior
-from bnn_lite.shares import Judge
+from bnn_lite.estimators.shares import Judge
+from bnn_lite.model.deep import DeepNetwork, Layers
+from bnn_lite.model.network import Network
+from bnn_lite.model.priors import GaussianPrior
 
 _MAX_MATRIX_ENTRIES = 25_000_000  # 200 MB
 _MAX_OUTPUTS = 100

@@ -16,9 +16,9 @@ from bnn_lite.estimators.errors import Errors, left_out
 from bnn_lite.estimators.inputs import Scaling, as_row_weights, check_columns
 from bnn_lite.estimators.predictive import LogNormal, Student
 from bnn_lite.estimators.recipe import Task
+from bnn_lite.estimators.shares import SquaredError
 from bnn_lite.estimators.trust import distrusted
-from bnn_lite.likelihoods import GaussianNoise, Prediction
-from bnn_lite.shares import SquaredError
+from bnn_lite.model.likelihoods import GaussianNoise, Prediction
 
 # Start by assuming little noise: an overfitted network recovers more often than a collapsed one.
 _STARTING_BETA = 100.0

@@ -9,12 +9,12 @@ from scipy.special import betaln
 
 from bnn_lite._arrays import Array, Rows, with_ones
 from bnn_lite.estimators.inputs import Scaling
-from bnn_lite.evidence import run_process
-from bnn_lite.laplace import Laplace
-from bnn_lite.likelihoods import Likelihood, Prediction
-from bnn_lite.models import LinearModel
-from bnn_lite.posterior import Posterior
-from bnn_lite.priors import GaussianPrior
+from bnn_lite.inference.evidence import run_process
+from bnn_lite.inference.laplace import Laplace
+from bnn_lite.inference.posterior import Posterior
+from bnn_lite.model.likelihoods import Likelihood, Prediction
+from bnn_lite.model.models import LinearModel
+from bnn_lite.model.priors import GaussianPrior
 
 # Degrees of freedom to choose from. Three is the least whole number with a finite variance.
 DEGREES = (3.0, 4.0, 5.0, 7.0, 10.0, 15.0, 30.0, 100.0)

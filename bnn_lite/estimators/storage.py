@@ -12,18 +12,18 @@ from uuid import uuid4
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
-from bnn_lite._factors import GaussNewton
-from bnn_lite.committee import Committee, Mixture
-from bnn_lite.deep import DeepNetwork
 from bnn_lite.estimators.classifier import BayesianMLPClassifier
+from bnn_lite.estimators.committee import Committee, Mixture
 from bnn_lite.estimators.domain import Domain
 from bnn_lite.estimators.errors import Errors
 from bnn_lite.estimators.inputs import Scaling
 from bnn_lite.estimators.regressor import BayesianMLPRegressor
 from bnn_lite.estimators.spread import Spread
-from bnn_lite.laplace import Laplace
-from bnn_lite.likelihoods import GaussianNoise, Logistic, Softmax
-from bnn_lite.linearised import Predictor
+from bnn_lite.inference.factors import GaussNewton
+from bnn_lite.inference.laplace import Laplace
+from bnn_lite.inference.linearised import Predictor
+from bnn_lite.model.deep import DeepNetwork
+from bnn_lite.model.likelihoods import GaussianNoise, Logistic, Softmax
 
 Estimator = BayesianMLPRegressor | BayesianMLPClassifier
 

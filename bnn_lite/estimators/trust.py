@@ -7,7 +7,7 @@ from bnn_lite.estimators import screening
 from bnn_lite.estimators.base import Fit
 from bnn_lite.estimators.errors import by_target, left_out, spread_columns
 from bnn_lite.estimators.spread import DEGREES, Spread
-from bnn_lite.likelihoods import Prediction
+from bnn_lite.model.likelihoods import Prediction
 
 # In robust standard deviations. One wild row may mask others, so the doubtful are left out with it.
 # They come back unless a fit without them still finds them far, which from then on counts as wild.

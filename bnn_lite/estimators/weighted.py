@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 
 from bnn_lite._arrays import Array, Rows
-from bnn_lite.likelihoods import Likelihood
+from bnn_lite.model.likelihoods import Likelihood
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,13 +1,11 @@
 """`make lab` renews a reader's copies, and loses no edit."""
 
-import json
 import os
 
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 
-from tests.course.support import graded_course
 from tools import lab
 from tools.book import copies
 
@@ -26,15 +24,12 @@ def typed(folder):
     return {path.name: nbformat.read(path, 4).cells[0].source for path in paths}
 
 
-@pytest.fixture(params=["recorded", "first edition"])
-def folders(request, tmp_path, monkeypatch):
+@pytest.fixture
+def folders(tmp_path):
     book, work = tmp_path / "notebooks", tmp_path / "work"
     for name in "abc":
         write(book / f"{name}.ipynb", "old")
     assert len(copies.refresh(book, work).added) == 3
-    if request.param == "first edition":
-        record = (work / ".origins.json").rename(tmp_path / "first.json")
-        monkeypatch.setattr(copies, "_FIRST_EDITION", record)
     write(work / "a.ipynb", "old", was_run=True)
     for name in "bc":
         write(work / f"{name}.ipynb", "mine")
@@ -67,14 +62,6 @@ def test_an_edit_to_the_new_version_is_kept_too(folders):
     (work / "b.new-2.ipynb").unlink()
     assert copies.refresh(book, work) == copies.Report(added=[work / "a.ipynb"])
     assert typed(work)["b.new.ipynb"] == "mine again"
-
-
-def test_a_first_edition_notebook_is_recognised(tmp_path):
-    """The stored course's handout is the first edition's hw1, but for its seed."""
-    handout = graded_course(tmp_path).released("hw1").read_bytes()
-    first = json.loads(copies._FIRST_EDITION.read_bytes())
-    public = handout.replace(b"SEED = 2027", b"SEED = 0")
-    assert first["assignments/hw1.ipynb"] == [copies.fingerprint(public)]
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no root")

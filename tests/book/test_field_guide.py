@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from bnn_lite.failures import Failure
+from bnn_lite.inference.failures import Failure
 from tools.book.outline import outline
 from tools.book.pages import all_pages
 

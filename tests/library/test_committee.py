@@ -15,9 +15,9 @@ from bnn_lite import (
     Softmax,
     bfgs,
 )
-from bnn_lite.committee import Committee
 from bnn_lite.datasets import one_hot
-from bnn_lite.shares import LogLoss, SquaredError, committee_weights
+from bnn_lite.estimators.committee import Committee
+from bnn_lite.estimators.shares import LogLoss, SquaredError, committee_weights
 
 
 def at_mode(X, Y, likelihood):

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from bnn_lite import BayesianMLPClassifier, BayesianMLPRegressor, EvidenceWarning, committee
-from bnn_lite.estimators import race
-from bnn_lite.failures import Failure
+from bnn_lite import BayesianMLPClassifier, BayesianMLPRegressor, EvidenceWarning
+from bnn_lite.estimators import committee, race
+from bnn_lite.inference.failures import Failure
 
 
 def test_targets_of_pure_noise_collapse_the_networks_with_a_warning(rng):

@@ -17,7 +17,7 @@ from bnn_lite import (
     maximise_evidence,
 )
 from bnn_lite.datasets import make_wave
-from bnn_lite.evidence import run_process
+from bnn_lite.inference.evidence import run_process
 
 
 def wave_problem(n_rows, n_hidden):

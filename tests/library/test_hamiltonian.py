@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from bnn_lite._hamiltonian import leapfrog, row_by_row
 from bnn_lite.sampling import hmc
+from bnn_lite.sampling.hamiltonian import leapfrog, row_by_row
 
 
 def quartic(x):

@@ -6,12 +6,10 @@ from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 
-from tools import ROOT, clutter, files
+from tools import clutter, files
 
 EARLIER = "earlier-versions"
 _ORIGINS = ".origins.json"
-# The first edition's `make lab` recorded nothing, so these say what its copies started as.
-_FIRST_EDITION = ROOT / "tools" / "lab_settings" / "first-edition.json"
 
 
 @dataclass
@@ -37,10 +35,10 @@ def fingerprint(content: bytes) -> str:
 
 def refresh(source: Path, work: Path) -> Report:
     """The record lists, for each copy, the book's versions that the reader has been given."""
-    first, origins, report = _read(_FIRST_EDITION), _read(work / _ORIGINS), Report()
+    origins, report = _read(work / _ORIGINS), Report()
     for notebook in clutter.find(source, "**/*.ipynb"):
         name, latest = notebook.relative_to(source).as_posix(), fingerprint(notebook.read_bytes())
-        copy, given = work / name, origins.get(name) or first.get(name, [])
+        copy, given = work / name, origins.get(name, [])
         if not copy.exists():
             _put(notebook, copy)
             report.added.append(copy)

@@ -3,15 +3,19 @@
 from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial, reduce
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bnn_lite._arrays import Array, Integers, as_table, as_weights, row_blocks
-from bnn_lite._protocols import ask, check_instance, has_shortcut
-from bnn_lite.likelihoods import GaussianNoise, Likelihood
-from bnn_lite.models import Backward, Model
-from bnn_lite.priors import GaussianPrior
+from bnn_lite._arrays import Array, Integers, as_table, as_weights, row_blocks, weighted_root
+from bnn_lite.model.likelihoods import GaussianNoise, Likelihood
+from bnn_lite.model.models import Backward, Model
+from bnn_lite.model.priors import GaussianPrior
+from bnn_lite.model.protocols import ask, check_instance, has_shortcut
+
+if TYPE_CHECKING:
+    from bnn_lite.inference.laplace import Laplace
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,6 +117,15 @@ class Posterior:
             return np.atleast_2d(H)
 
         return reduce(np.add, (part(*block) for block in self.blocks()))
+
+    def curvature_root(self, theta: Array, outputs: Array) -> Array:
+        """Return R, with a row for each target value, such that R'R is the Gauss-Newton part."""
+        return weighted_root(self.model.jacobian(theta, self.X), self.likelihood.curvature(outputs))
+
+    def next_likelihood(self, gaussian: "Laplace") -> Likelihood:
+        """Re-estimate the likelihood's hyperparameters from the Gaussian at a mode."""
+        shares = gaussian.gamma_by_beta
+        return ask(self.likelihood, Likelihood.reestimated, gaussian.outputs, self.Y, shares)
 
     def blocks(self) -> list[tuple[slice, Likelihood]]:
         """Return runs of rows, each with its likelihood, so that working memory stays bounded."""

@@ -6,7 +6,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bnn_lite._arrays import Array, Integers, as_finite, as_generator, as_table, check_count
-from bnn_lite._tables import Dataset, load_cancer, load_concrete, load_satellite, load_sunspots
+from bnn_lite.datasets.shipped import (
+    Dataset,
+    load_cancer,
+    load_concrete,
+    load_satellite,
+    load_sunspots,
+)
 
 __all__ = [
     "Dataset",

@@ -8,13 +8,13 @@ import numpy as np
 from scipy.linalg import LinAlgError, eigh, eigvalsh
 
 from bnn_lite._arrays import Array, as_generator, as_weights, check_count
-from bnn_lite._factors import Factor, GaussNewton, WeightSpace
-from bnn_lite._protocols import ask
-from bnn_lite.failures import Failure
-from bnn_lite.likelihoods import Likelihood, Prediction  # noqa: F401 (old pickles look here)
-from bnn_lite.linearised import Linearised
-from bnn_lite.models import Model
-from bnn_lite.posterior import Point, Posterior, check_posterior
+from bnn_lite.inference.factors import Factor, GaussNewton, WeightSpace
+from bnn_lite.inference.failures import Failure
+from bnn_lite.inference.linearised import Linearised
+from bnn_lite.inference.posterior import Point, Posterior, check_posterior
+from bnn_lite.model.likelihoods import Likelihood
+from bnn_lite.model.models import Model
+from bnn_lite.model.protocols import ask
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bnn_lite._arrays import Array, as_table, row_blocks
-from bnn_lite._factors import Factor, GaussNewton
-from bnn_lite._protocols import ask
-from bnn_lite.likelihoods import Likelihood, Prediction
-from bnn_lite.models import Model
+from bnn_lite.inference.factors import Factor, GaussNewton
+from bnn_lite.model.likelihoods import Likelihood, Prediction
+from bnn_lite.model.models import Model
+from bnn_lite.model.protocols import ask
 
 
 class Linearised:

@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bnn_lite._arrays import Array, check_count, curvature_roots, with_ones
-from bnn_lite._gauss_newton import layered_gauss_newton
-from bnn_lite.activations import TANH, Activation
-from bnn_lite.deep import Layers
-from bnn_lite.models import Backward
+from bnn_lite.model.activations import TANH, Activation
+from bnn_lite.model.deep import Layers
+from bnn_lite.model.gauss_newton import layered_gauss_newton
+from bnn_lite.model.models import Backward
 
 
 @dataclass(frozen=True)

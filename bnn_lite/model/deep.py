@@ -18,9 +18,9 @@ from bnn_lite._arrays import (
     row_blocks,
     weighted_root,
 )
-from bnn_lite._protocols import check_instance
-from bnn_lite.activations import TANH, Activation
-from bnn_lite.models import Backward, Model
+from bnn_lite.model.activations import TANH, Activation
+from bnn_lite.model.models import Backward, Model
+from bnn_lite.model.protocols import check_instance
 
 
 class Layers:

@@ -11,8 +11,8 @@ from scipy.linalg.blas import dsymv, dsyr2
 from scipy.optimize import OptimizeResult, line_search, minimize
 
 from bnn_lite._arrays import Array, as_finite, as_generator, check_count, check_positive
-from bnn_lite._factors import GaussNewton
-from bnn_lite.posterior import Point, Posterior, check_posterior
+from bnn_lite.inference.factors import GaussNewton
+from bnn_lite.inference.posterior import Point, Posterior, check_posterior
 
 Objective = Callable[[Array], tuple[float, Array]]
 

@@ -1,4 +1,4 @@
-"""The public tables that ship in bnn_lite/data, whose README gives sources and licences."""
+"""The public tables that ship in this folder, whose README gives sources and licences."""
 
 import csv
 from dataclasses import dataclass
@@ -87,7 +87,7 @@ def load_sunspots() -> Dataset:
 
 def _read(name: str, class_names: tuple[str, ...] = ()) -> Dataset:
     """Read a file whose last column is the target. An empty field becomes NaN."""
-    text = resources.files("bnn_lite.data").joinpath(name).read_text(encoding="utf-8")
+    text = resources.files("bnn_lite.datasets").joinpath(name).read_text(encoding="utf-8")
     header, *rows = csv.reader(text.splitlines())
     X = np.array([[float(field or "nan") for field in row[:-1]] for row in rows])
     y = np.array([class_names.index(row[-1]) if class_names else float(row[-1]) for row in rows])

@@ -10,12 +10,12 @@ from numpy.typing import ArrayLike
 from scipy.special import expit
 
 from bnn_lite._arrays import Array, as_table, check_count, check_positive
-from bnn_lite.evidence import Configuration, cycles, find_runaway, record
-from bnn_lite.failures import Failure, warn
-from bnn_lite.laplace import Laplace
-from bnn_lite.models import Model
-from bnn_lite.optimizers import Run, conjugate_gradients, stochastic_descent
-from bnn_lite.posterior import Posterior, check_posterior
+from bnn_lite.inference.evidence import Configuration, cycles, find_runaway, record
+from bnn_lite.inference.failures import Failure, warn
+from bnn_lite.inference.laplace import Laplace
+from bnn_lite.inference.optimizers import Run, conjugate_gradients, stochastic_descent
+from bnn_lite.inference.posterior import Posterior, check_posterior
+from bnn_lite.model.models import Model
 
 
 def hoeffding_interval(n_rows: int, delta: float = 0.1) -> float:

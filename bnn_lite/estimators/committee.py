@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bnn_lite._arrays import Array, row_blocks
-from bnn_lite.evidence import Configuration, Process
-from bnn_lite.laplace import Laplace
-from bnn_lite.likelihoods import Prediction
-from bnn_lite.linearised import Linearised
-from bnn_lite.models import Layered
-from bnn_lite.network import Network
+from bnn_lite.inference.evidence import Configuration, Process
+from bnn_lite.inference.laplace import Laplace
+from bnn_lite.inference.linearised import Linearised
+from bnn_lite.model.likelihoods import Prediction
+from bnn_lite.model.models import Layered
+from bnn_lite.model.network import Network
 
 # Voters beyond this many floats (1 GB) factorise their matrix afresh for each prediction.
 _FLOATS_KEPT = 125_000_000

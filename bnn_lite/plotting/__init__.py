@@ -4,8 +4,8 @@ from pathlib import Path
 
 import matplotlib.pyplot as plt
 
-from bnn_lite._diagnostic_plots import calibration, diagnostics
-from bnn_lite._slider import slider
+from bnn_lite.plotting.estimators import calibration, diagnostics
+from bnn_lite.plotting.sliders import slider
 
 __all__ = ["calibration", "diagnostics", "slider", "use_book_style"]
 

@@ -5,9 +5,13 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bnn_lite._annealing import Annealing, anneal
 from bnn_lite._arrays import Array, as_finite, as_generator, as_table, check_count, check_positive
-from bnn_lite._hamiltonian import (
+from bnn_lite.inference.optimizers import Objective, check_objective
+from bnn_lite.inference.posterior import Posterior
+from bnn_lite.model.likelihoods import Likelihood
+from bnn_lite.model.protocols import ask
+from bnn_lite.sampling.annealing import Annealing, anneal
+from bnn_lite.sampling.hamiltonian import (
     Energy,
     chance,
     forward_batch,
@@ -16,10 +20,6 @@ from bnn_lite._hamiltonian import (
     row_by_row,
     with_prior,
 )
-from bnn_lite._protocols import ask
-from bnn_lite.likelihoods import Likelihood
-from bnn_lite.optimizers import Objective, check_objective
-from bnn_lite.posterior import Posterior
 
 __all__ = ["Annealing", "Chains", "anneal", "effective_sample_size", "hmc", "r_hat"]
 

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from tqdm import tqdm
 
 from bnn_lite._arrays import as_finite
-from bnn_lite._checks import check, check_close
+from bnn_lite.report.checks import check, check_close
 
 __all__ = ["Prose", "check", "check_close", "progress", "spread", "table", "verdict"]
 

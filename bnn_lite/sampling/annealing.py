@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from bnn_lite._arrays import Array, as_generator, check_count, row_blocks
-from bnn_lite._hamiltonian import Energy, chance, misfits, move, with_prior
-from bnn_lite.posterior import Posterior, check_posterior
+from bnn_lite.inference.posterior import Posterior, check_posterior
+from bnn_lite.sampling.hamiltonian import Energy, chance, misfits, move, with_prior
 
 _PILOT_RUNGS, _PILOT_PARTICLES = 100, 4
 

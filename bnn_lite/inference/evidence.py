@@ -3,19 +3,17 @@
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from bnn_lite._arrays import Array, check_count, check_positive
-from bnn_lite._factors import GaussNewton
-from bnn_lite._protocols import ask
-from bnn_lite.failures import Failure, warn
-from bnn_lite.laplace import Laplace, gaussian_at
-from bnn_lite.likelihoods import Likelihood, fits_exactly
-from bnn_lite.optimizers import Run, damped_step
-from bnn_lite.posterior import Point, Posterior
+from bnn_lite.inference.factors import GaussNewton
+from bnn_lite.inference.failures import Failure, warn
+from bnn_lite.inference.laplace import Laplace, gaussian_at
+from bnn_lite.inference.optimizers import Run, damped_step
+from bnn_lite.inference.posterior import Point, Posterior
+from bnn_lite.model.likelihoods import fits_exactly
 
 Optimizer = Callable[[Posterior, Array, int], Run]
 
@@ -65,11 +63,6 @@ class Process:
     failure: Failure | None = None
     _damping: float = field(default=1.0, repr=False)  # so that it can be resumed exactly
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        # Release 53ff620 stored the message alone.
-        named = (failure for failure in Failure if failure.value in (state["problem"] or ""))
-        vars(self).update({"failure": next(named, None)} | state)
-
 
 def reestimate(gaussian: Laplace) -> Hyperparameters:
     """Take one step of MacKay's re-estimation: Perrotta's Eq. 3 (Chapter 11).
@@ -94,8 +87,7 @@ def _reestimated(gaussian: Laplace, fixed: Collection[str] = ()) -> Posterior:
         sound = (gamma > _SWITCHED_OFF) & (E_W > 1e-100)
         alpha = np.divide(gamma, 2 * E_W, out=np.array(posterior.prior.alpha), where=sound)
     if "beta" not in fixed:
-        outputs, shares = gaussian.outputs, gaussian.gamma_by_beta
-        likelihood = ask(posterior.likelihood, Likelihood.reestimated, outputs, posterior.Y, shares)
+        likelihood = posterior.next_likelihood(gaussian)
     return posterior.with_hyperparameters(alpha, likelihood=likelihood)
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bnn_lite._arrays import Array, Integers, as_finite, as_generator, number_or_vector
-from bnn_lite.models import Layered
+from bnn_lite.model.models import Layered
 
 
 @dataclass(frozen=True, eq=False)

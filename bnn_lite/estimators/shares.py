@@ -8,10 +8,10 @@ import numpy as np
 from scipy.optimize import minimize
 
 from bnn_lite._arrays import Array
-from bnn_lite._protocols import ask
-from bnn_lite.laplace import Laplace
-from bnn_lite.likelihoods import Likelihood
-from bnn_lite.optimizers import Objective
+from bnn_lite.inference.laplace import Laplace
+from bnn_lite.inference.optimizers import Objective
+from bnn_lite.model.likelihoods import Likelihood
+from bnn_lite.model.protocols import ask
 
 # Each alpha was tuned on the training rows, which flatters the evidence by about a nat, and the
 # leave-one-out loss by as much again.

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from bnn_lite._arrays import Array
-from bnn_lite._protocols import has_shortcut
-from bnn_lite.likelihoods import Likelihood
-from bnn_lite.models import Backward, Model
-from bnn_lite.posterior import Posterior
+from bnn_lite.inference.posterior import Posterior
+from bnn_lite.model.likelihoods import Likelihood
+from bnn_lite.model.models import Backward, Model
+from bnn_lite.model.protocols import has_shortcut
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,8 @@ import numpy as np
 from scipy.linalg.blas import dtrmm, dtrsm, dtrsv
 from scipy.linalg.lapack import dpotrf
 
-from bnn_lite._arrays import Array, weighted_root
-from bnn_lite.posterior import Posterior
+from bnn_lite._arrays import Array
+from bnn_lite.inference.posterior import Posterior
 
 
 def _cholesky(matrix: Array, diagonal: float | Array, semidefinite: bool = True) -> Array:
@@ -49,11 +49,6 @@ class WeightSpace:
 
     def __init__(self, H: Array, precisions: Array, semidefinite: bool = True) -> None:
         self.precisions, self.lower = precisions, _cholesky(H, precisions, semidefinite)
-
-    def __setstate__(self, state: dict[str, Array]) -> None:
-        scale = state.get("scale")  # Release 53ff620 measured in the prior's standard deviations.
-        self.precisions = state["precisions"] if scale is None else scale**-2
-        self.lower = state["lower"] if scale is None else state["lower"] / scale[:, None]
 
     def solve(self, vector: Array) -> Array:
         """Return A^-1 v."""
@@ -132,8 +127,7 @@ class GaussNewton:
     def at(cls, posterior: Posterior, theta: Array, outputs: Array) -> "GaussNewton":
         if posterior.Y.size >= len(theta):
             return cls(posterior.data_curvature(theta, False, outputs), is_root=False)
-        J = posterior.model.jacobian(theta, posterior.X)
-        return cls(weighted_root(J, posterior.likelihood.curvature(outputs)), is_root=True)
+        return cls(posterior.curvature_root(theta, outputs), is_root=True)
 
     @cached_property
     def gram(self) -> Array:

@@ -1,0 +1,1 @@
+"""What follows from the data: a mode, the Gaussian around it, and the evidence."""

@@ -1,0 +1,1 @@
+"""What is assumed: a network, a likelihood and a prior."""
