@@ -2,96 +2,60 @@
 
 The public names are those in `__all__`, here and in the modules `datasets`, `kocadagli`,
 `plotting`, `report`, `sampling` and `tables`. Everything else is private.
+
+A name is imported on first use, so the mathematics does not wait for scikit-learn, nor a
+spreadsheet for NumPy.
 """
 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from bnn_lite.estimators.committee import Member
-from bnn_lite.inference.evidence import (
-    Configuration,
-    Hyperparameters,
-    Process,
-    maximise_evidence,
-    reestimate,
-)
-from bnn_lite.inference.failures import EvidenceWarning
-from bnn_lite.inference.laplace import EvidenceTerms, Laplace
-from bnn_lite.inference.optimizers import (
-    DivergenceError,
-    Run,
-    bfgs,
-    conjugate_gradients,
-    gradient_descent,
-    levenberg_marquardt,
-    stochastic_descent,
-)
-from bnn_lite.inference.posterior import Posterior, empirical_risk
-from bnn_lite.inference.stopping import Search, StoppingRule, hoeffding_interval, train_by_evidence
-from bnn_lite.model.activations import RELU, TANH, Activation
-from bnn_lite.model.deep import DeepNetwork
-from bnn_lite.model.likelihoods import GaussianNoise, Likelihood, Logistic, Prediction, Softmax
-from bnn_lite.model.models import LinearModel, Model
-from bnn_lite.model.network import Network
-from bnn_lite.model.priors import GaussianPrior, input_groups, layer_groups
+_MODULES = ("datasets", "kocadagli", "plotting", "report", "sampling", "tables")
+_PUBLIC = {
+    "model.activations": "Activation RELU TANH",
+    "model.deep": "DeepNetwork",
+    "model.likelihoods": "GaussianNoise Likelihood Logistic Prediction Softmax",
+    "model.models": "LinearModel Model",
+    "model.network": "Network",
+    "model.priors": "GaussianPrior input_groups layer_groups",
+    "inference.evidence": "Configuration Hyperparameters Process maximise_evidence reestimate",
+    "inference.failures": "EvidenceWarning",
+    "inference.laplace": "EvidenceTerms Laplace",
+    "inference.optimizers": """DivergenceError Run bfgs conjugate_gradients gradient_descent
+        levenberg_marquardt stochastic_descent""",
+    "inference.posterior": "Posterior empirical_risk",
+    "inference.stopping": "Search StoppingRule hoeffding_interval train_by_evidence",
+    "estimators": "BayesianMLPClassifier BayesianMLPRegressor load save",
+    "estimators.committee": "Member",
+}
 
 if TYPE_CHECKING:
-    from bnn_lite.estimators import BayesianMLPClassifier, BayesianMLPRegressor, load, save
-
-__all__ = [
-    "RELU",
-    "TANH",
-    "Activation",
-    "BayesianMLPClassifier",
-    "BayesianMLPRegressor",
-    "Configuration",
-    "DeepNetwork",
-    "DivergenceError",
-    "EvidenceTerms",
-    "EvidenceWarning",
-    "GaussianNoise",
-    "GaussianPrior",
-    "Hyperparameters",
-    "Laplace",
-    "Likelihood",
-    "LinearModel",
-    "Logistic",
-    "Member",
-    "Model",
-    "Network",
-    "Posterior",
-    "Prediction",
-    "Process",
-    "Run",
-    "Search",
-    "Softmax",
-    "StoppingRule",
-    "bfgs",
-    "conjugate_gradients",
-    "empirical_risk",
-    "gradient_descent",
-    "hoeffding_interval",
-    "input_groups",
-    "layer_groups",
-    "levenberg_marquardt",
-    "load",
-    "maximise_evidence",
-    "reestimate",
-    "save",
-    "stochastic_descent",
-    "train_by_evidence",
-]
-
-
-if not TYPE_CHECKING:
+    # Type checkers and editors do not run `__getattr__`.
+    # ruff: noqa: F403
+    from bnn_lite.estimators import *
+    from bnn_lite.estimators.committee import *
+    from bnn_lite.inference.evidence import *
+    from bnn_lite.inference.failures import *
+    from bnn_lite.inference.laplace import *
+    from bnn_lite.inference.optimizers import *
+    from bnn_lite.inference.posterior import *
+    from bnn_lite.inference.stopping import *
+    from bnn_lite.model.activations import *
+    from bnn_lite.model.deep import *
+    from bnn_lite.model.likelihoods import *
+    from bnn_lite.model.models import *
+    from bnn_lite.model.network import *
+    from bnn_lite.model.priors import *
+else:
+    _HOMES = {name: module for module, names in _PUBLIC.items() for name in names.split()}
+    __all__ = sorted(_HOMES)
 
     def __getattr__(name: str) -> object:
-        """Import these on first use: the mathematics need not wait for scikit-learn or pyplot."""
-        if name in ("datasets", "kocadagli", "plotting", "report", "sampling", "tables"):
+        if name in _MODULES:
             return import_module(f"bnn_lite.{name}")
-        if name in ("BayesianMLPClassifier", "BayesianMLPRegressor", "load", "save"):
-            return getattr(import_module("bnn_lite.estimators"), name)
+        if name in _HOMES:
+            return getattr(import_module(f"bnn_lite.{_HOMES[name]}"), name)
         raise AttributeError(f"module 'bnn_lite' has no attribute {name!r}")
 
     def __dir__() -> list[str]:
-        return sorted({*globals(), *__all__})
+        return sorted({*globals(), *_MODULES, *__all__})
