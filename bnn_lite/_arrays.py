@@ -65,6 +65,14 @@ def as_table(values: ArrayLike, name: str, n_columns: int) -> Array:
     return table
 
 
+def as_rows(X: ArrayLike, Y: ArrayLike, n_inputs: int, n_outputs: int) -> tuple[Array, Array]:
+    """Return inputs and targets as tables of equal length."""
+    inputs, targets = as_table(X, "X", n_inputs), as_table(Y, "Y", n_outputs)
+    if len(inputs) != len(targets):
+        raise ValueError(f"X has {len(inputs)} rows but Y has {len(targets)}.")
+    return inputs, targets
+
+
 def as_weights(theta: ArrayLike, n_weights: int) -> Array:
     """Return a flat weight vector of the expected length."""
     weights = as_finite(theta, "theta")
@@ -93,6 +101,13 @@ def check_positive(value: ArrayLike, name: str) -> None:
     """Refuse anything but finite numbers above zero."""
     if np.count_nonzero(as_finite(value, name) <= 0):
         raise ValueError(f"{name} must be positive, not {value!r}.")
+
+
+def check_instance(value: object, name: str, method: str, example: str) -> None:
+    """Refuse a class, a string, or an argument that is in another's place."""
+    if isinstance(value, type) or not callable(getattr(value, method, None)):
+        given = f"the class {value.__name__}" if isinstance(value, type) else type(value).__name__
+        raise TypeError(f"{name} must be an object such as {example}, but got {given}.")
 
 
 def row_blocks(n_rows: int, floats_per_row: int) -> list[slice]:

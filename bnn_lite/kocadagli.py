@@ -11,9 +11,9 @@ from os import PathLike
 
 import numpy as np
 
-from bnn_lite._arrays import Array, as_generator, as_table, check_count, check_positive
+from bnn_lite._arrays import Array, as_generator, as_table, check_count
 from bnn_lite.datasets import make_surface
-from bnn_lite.inference.optimizers import DivergenceError, Run
+from bnn_lite.inference.optimizers import Run, check_bounded, check_rate
 from bnn_lite.inference.posterior import Posterior
 from bnn_lite.model.likelihoods import GaussianNoise
 from bnn_lite.model.network import Network
@@ -148,9 +148,7 @@ def descent_tables(
     lengths: dict[tuple[int, float, float], set[int]] = {}
     for n_steps, units, rate, momentum in wanted:
         check_count(n_steps, "The number of steps", least=0)
-        check_positive(rate, "rate")
-        if not 0 <= momentum < 1:
-            raise ValueError(f"momentum must be at least 0 and below 1, not {momentum}.")
+        check_rate(rate, momentum)
         if units not in starts:
             raise ValueError(f"starts has no weights for {units} hidden units.")
         lengths.setdefault((units, rate, momentum), set()).add(n_steps)
@@ -187,12 +185,7 @@ def _descend(
             np.tanh(np.matmul(first.T, inputs, out=z), out=z)
             residuals = second @ hidden - targets
             values[step] = scale * float(residuals @ residuals)
-            if not values[step] <= 1e6 * max(values[0], 1):
-                raise DivergenceError(
-                    f"Descent diverged: the MSE went from {values[0]:.3g} to {values[step]:.3g} "
-                    f"by step {step}. The learning rate {rate:g} is too large for {p} hidden "
-                    "units on these data. Try a tenth of it (Chapter 3)."
-                )
+            check_bounded(values[step], values[0], step, rate, f"{p} hidden units")
             if step in keep:
                 kept[step] = np.concatenate([first[:m].T.ravel(), first[m], second], dtype=float)
             np.dot(hidden, residuals, out=by_second)

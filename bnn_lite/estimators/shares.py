@@ -11,7 +11,7 @@ from bnn_lite._arrays import Array
 from bnn_lite.inference.laplace import Laplace
 from bnn_lite.inference.optimizers import Objective
 from bnn_lite.model.likelihoods import Likelihood
-from bnn_lite.model.protocols import ask
+from bnn_lite.model.protocols import Completed
 
 # Each alpha was tuned on the training rows, which flatters the evidence by about a nat, and the
 # leave-one-out loss by as much again.
@@ -109,7 +109,7 @@ class LogLoss(Judge):
 
     def mark(self, gaussian: Laplace) -> Array:
         Y, parts = gaussian.posterior.Y, leave_one_out(gaussian)
-        logs = [ask(own, Likelihood.log_density, f, C, Y[rows]) for rows, own, f, C in parts]
+        logs = [Completed(own).log_density(f, C, Y[rows]) for rows, own, f, C in parts]
         return np.exp(np.concatenate(logs))
 
     def loss(self, marks: Array, weights: Array) -> Objective:

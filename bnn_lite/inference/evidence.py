@@ -155,7 +155,8 @@ def run_process(
         steps = cycles(start.gaussian, n_steps, optimizer, fixed, start._damping)
     else:
         history, steps = [record(start, max_distance)], cycles(start, n_steps, optimizer, fixed)
-    best = 0  # the last cycle at which the evidence was highest
+    # The last cycle at which the evidence was highest.
+    best = max(reversed(range(len(history))), key=lambda n: history[n].log_evidence)
     for gaussian, damping in steps:  # noqa: B007 (the last damping is kept)
         if not keep_weights and len(history) > 1:
             history[-1] = replace(history[-1], theta=np.empty(0), alpha=np.empty(0))
@@ -208,7 +209,8 @@ def _damped_steps(point: Point, last: Laplace, n_steps: int, damping: float) -> 
     ratio = np.asarray(1.0 if beta is None else beta / np.asarray(last.posterior.beta))
     if ratio.size == 1:
         point, damping = damped_step(point, damping, last.data_curvature, ratio.item())
-    for _ in range(n_steps - (ratio.size == 1)):
+        n_steps -= 1
+    for _ in range(n_steps):
         curvature = GaussNewton.at(point.posterior, point.theta, point.outputs)
         point, damping = damped_step(point, damping, curvature)
     return point, damping

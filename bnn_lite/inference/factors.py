@@ -18,7 +18,7 @@ from bnn_lite.inference.posterior import Posterior
 def _cholesky(matrix: Array, diagonal: float | Array, semidefinite: bool = True) -> Array:
     """Return L, with L L' = matrix + diag(diagonal). What lies above its diagonal is not used."""
     # Past a condition number of 1e16 the prior is lost in rounding; a second try restores as much.
-    for margin in [0, 4 * len(matrix) * 2.0**-52][: 1 + semidefinite]:
+    for margin in [0, 4 * len(matrix) * 2.0**-52] if semidefinite else [0]:
         A = np.array(matrix, dtype=np.float64, order="C")
         A.ravel()[:: len(A) + 1] = (matrix.diagonal() + diagonal) * (1 + margin)
         lower, failed = dpotrf(A.T, lower=True, clean=False, overwrite_a=True)
@@ -138,4 +138,5 @@ class GaussNewton:
         return DataSpace(self, precisions) if self.is_root else WeightSpace(self.matrix, precisions)
 
     def diagonal(self) -> Array:
-        return np.einsum("iw,iw->w", *[self.matrix] * 2) if self.is_root else np.diag(self.matrix)
+        M = self.matrix
+        return np.einsum("iw,iw->w", M, M) if self.is_root else np.diag(M)

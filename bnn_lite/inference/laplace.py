@@ -12,9 +12,6 @@ from bnn_lite.inference.factors import Factor, GaussNewton, WeightSpace
 from bnn_lite.inference.failures import Failure
 from bnn_lite.inference.linearised import Linearised
 from bnn_lite.inference.posterior import Point, Posterior, check_posterior
-from bnn_lite.model.likelihoods import Likelihood
-from bnn_lite.model.models import Model
-from bnn_lite.model.protocols import ask
 
 
 @dataclass(frozen=True)
@@ -58,8 +55,9 @@ class Laplace(Linearised):
 
     def __post_init__(self) -> None:
         check_posterior(self.posterior)
-        theta = as_weights(self.theta, self.posterior.model.n_weights).copy()
-        object.__setattr__(self, "theta", theta)
+        object.__setattr__(self, "model", self.posterior.model)
+        object.__setattr__(self, "likelihood", self.posterior.likelihood)
+        object.__setattr__(self, "theta", as_weights(self.theta, self.model.n_weights).copy())
         if np.any(self.posterior.precisions == 0):
             raise ValueError("The Gaussian approximation needs a proper prior: choose alpha > 0.")
         if self.curvature not in ("gauss-newton", "exact", "clipped"):
@@ -97,7 +95,7 @@ class Laplace(Linearised):
     @property
     def n_targets(self) -> int:
         """N in MacKay's formulae: target values for Gaussian noise, and rows for classes."""
-        return ask(self.posterior.likelihood, Likelihood.count, self.posterior.Y)
+        return self.posterior.completed.count(self.posterior.Y)
 
     @cached_property
     def gamma(self) -> float:
@@ -113,9 +111,9 @@ class Laplace(Linearised):
     @cached_property
     def gamma_by_output(self) -> Array:
         """Gamma, shared among the outputs in proportion to their summed leverages."""
-        if self.posterior.model.n_outputs == 1:
+        if self.model.n_outputs == 1:
             return np.array([self.gamma])
-        shares = np.zeros(self.posterior.model.n_outputs)
+        shares = np.zeros(self.model.n_outputs)
         for rows, likelihood in self.posterior.blocks():
             B = likelihood.curvature(self.outputs[rows])
             shares += np.einsum("ist,ist->t", B, self.output_covariance(self.posterior.X[rows]))
@@ -141,7 +139,8 @@ class Laplace(Linearised):
     @cached_property
     def log_evidence(self) -> float:
         """ln p(D | alpha, beta) from this one mode: the likelihood and Occam terms (Chapter 10)."""
-        return self._log_likelihood + self._log_occam
+        likelihood, occam = self._log_terms()
+        return likelihood + occam
 
     @property
     def evidence_terms(self) -> EvidenceTerms:
@@ -150,8 +149,7 @@ class Laplace(Linearised):
         if (beta := self.posterior.beta) is not None:
             counts = np.append(counts, self.n_targets / np.size(beta) - self.gamma_by_beta)
         widths = 0.5 * np.sum(np.log(4 * np.pi / counts)) if np.all(counts > 0) else np.nan
-        symmetry = self.posterior.model.log_symmetry
-        return EvidenceTerms(self._log_likelihood, self._log_occam, symmetry, float(widths))
+        return EvidenceTerms(*self._log_terms(), self.model.log_symmetry, float(widths))
 
     def sample(self, n_samples: int, rng: np.random.Generator) -> Array:
         """Draw weight vectors, one per row. Use them in the linearised network (Chapter 9)."""
@@ -160,54 +158,47 @@ class Laplace(Linearised):
 
     def release(self, keep_factor: bool = False) -> None:
         """Free the large arrays, or all but the one that predicts. They return when needed."""
-        for name in ["data_curvature", "outputs"] + ["_factor"] * (not keep_factor):
-            vars(self).pop(name, None)
+        vars(self).pop("data_curvature", None)
+        vars(self).pop("outputs", None)
+        if not keep_factor:
+            vars(self).pop("_factor", None)
 
     def _distance(self, gradient: Array) -> float:
         root = self._factor.root(gradient[None])
         return 0.5 * float(np.vdot(root, root))
 
-    @property
-    def _parts(self) -> tuple[Model, Likelihood]:
-        return self.posterior.model, self.posterior.likelihood
-
     @cached_property
     def _factor(self) -> Factor:
         if self.curvature == "gauss-newton":
             return self.data_curvature.factorise(self.posterior.precisions)
-        return _factorise_exact(self.data_curvature.matrix, self.posterior.precisions)
+        H, precisions = self.data_curvature.matrix, self.posterior.precisions
+        try:
+            return WeightSpace(H, precisions, semidefinite=False)
+        except LinAlgError:
+            lowest = eigvalsh(H + np.diag(precisions))[0]
+            symptom = (
+                f"The Hessian of S has the eigenvalue {lowest:.3g}, so these weights are not a "
+                "minimum and no Gaussian fits there. Minimise further, from slightly different "
+                "weights."
+            )
+            raise ValueError(Failure.NEGATIVE_EIGENVALUES.explain(symptom)) from None
 
     @cached_property
     def _determined(self) -> Array:
         shares = self._factor.determined(by_weight=np.ndim(self.posterior.prior.alpha) > 0)
         return shares if self.curvature == "exact" else np.minimum(np.maximum(shares, 0), 1)
 
-    @property
-    def _log_likelihood(self) -> float:
-        likelihood, Y = self.posterior.likelihood, self.posterior.Y
-        return -likelihood.misfit(self.outputs, Y)[0] - likelihood.log_normaliser(Y)
-
-    @property
-    def _log_occam(self) -> float:
-        penalty = 0.5 * self.posterior.precisions @ self.theta**2
-        return -float(penalty + self._factor.log_determinant() / 2)
+    def _log_terms(self) -> tuple[float, float]:
+        """Return the likelihood's term of the log evidence, and Occam's."""
+        Y, penalty = self.posterior.Y, 0.5 * self.posterior.precisions @ self.theta**2
+        likelihood = -self.likelihood.misfit(self.outputs, Y)[0] - self.likelihood.log_normaliser(Y)
+        return likelihood, -float(penalty + self._factor.log_determinant() / 2)
 
 
 def gaussian_at(point: Point) -> Laplace:
     """Return `Laplace(point.posterior, point.theta)`, without repeating its checks and passes."""
-    gaussian = object.__new__(Laplace)
-    vars(gaussian).update(posterior=point.posterior, theta=point.theta, outputs=point.outputs)
+    gaussian, posterior = object.__new__(Laplace), point.posterior
+    vars(gaussian).update(posterior=posterior, theta=point.theta, outputs=point.outputs)
+    vars(gaussian).update(model=posterior.model, likelihood=posterior.likelihood)
     vars(gaussian).update(curvature="gauss-newton", distance=gaussian._distance(point.gradient))
     return gaussian
-
-
-def _factorise_exact(H: Array, precisions: Array) -> Factor:
-    try:
-        return WeightSpace(H, precisions, semidefinite=False)
-    except LinAlgError:
-        lowest = eigvalsh(H + np.diag(precisions))[0]
-        symptom = (
-            f"The Hessian of S has the eigenvalue {lowest:.3g}, so these weights are not a minimum "
-            "and no Gaussian fits there. Minimise further, from slightly different weights."
-        )
-        raise ValueError(Failure.NEGATIVE_EIGENVALUES.explain(symptom)) from None

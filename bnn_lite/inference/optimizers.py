@@ -59,6 +59,21 @@ def check_objective(objective: Objective, theta: Array) -> tuple[float, Array]:
     return value, gradient
 
 
+def check_rate(rate: float, momentum: float = 0.0) -> None:
+    check_positive(rate, "rate")
+    if not 0 <= momentum < 1:
+        raise ValueError(f"momentum must be at least 0 and below 1, not {momentum}.")
+
+
+def check_bounded(value: float, first: float, step: int, rate: float, what: str) -> None:
+    if not value <= _DIVERGENCE_FACTOR * max(abs(first), 1):
+        raise DivergenceError(
+            f"Descent diverged: the objective went from {first:.3g} to {value:.3g} by step {step}. "
+            f"The learning rate {rate:g} is too large for {what}. Try a tenth of it, and check "
+            "that the data are scaled (Chapter 3)."
+        )
+
+
 class _Log:
     """Collects a `Run`, step by step."""
 
@@ -82,14 +97,6 @@ class _Log:
             self.kept[len(self.values)] = self.theta
         self.values.append(value)
 
-    def check_bounded(self, value: float, rate: float) -> None:
-        if not value <= _DIVERGENCE_FACTOR * max(abs(self.values[0]), 1):
-            raise DivergenceError(
-                f"Descent diverged: the objective went from {self.values[0]:.3g} to {value:.3g} "
-                f"by step {len(self.values)}. The learning rate {rate:g} is too large for this "
-                "problem. Try a tenth of it, and check that the data are scaled (Chapter 3)."
-            )
-
     def finish(self, converged: bool = False) -> Run:
         kept = {step: self.kept.get(step, self.theta) for step in sorted(self.wanted)}
         return Run(self.theta, np.array(self.values), kept, converged)
@@ -111,19 +118,17 @@ def gradient_descent(
     >>> gradient_descent(lambda x: (x @ x, 2 * x), [8.0], 3, rate=0.25).theta
     array([1.])
     """
-    check_positive(rate, "rate")
-    if not 0 <= momentum < 1:
-        raise ValueError(f"momentum must be at least 0 and below 1, not {momentum}.")
+    check_rate(rate, momentum)
     log = _Log(theta, n_steps, keep)
     weights, velocity = log.theta, np.zeros_like(log.theta)
     value, gradient = log.start(objective)
     with np.errstate(over="ignore", invalid="ignore"):
-        for _ in range(n_steps):
+        for step in range(1, n_steps + 1):
             velocity = momentum * velocity - rate * gradient
             weights = weights + velocity
             is_finite = np.isfinite(weights).all()
             value, gradient = objective(weights) if is_finite else (np.inf, weights)
-            log.check_bounded(value, rate)
+            check_bounded(value, log.values[0], step, rate, "this problem")
             log.add(weights, value)
     return log.finish()
 
@@ -150,15 +155,15 @@ def stochastic_descent(
     weights, n_rows = log.theta, len(posterior.X)
     log.start(posterior)
     with np.errstate(over="ignore", invalid="ignore"):
-        for _ in range(n_epochs):
+        for epoch in range(1, n_epochs + 1):
             order = rng.permutation(n_rows)
             for start in range(0, n_rows, batch_size):
                 rows = order[start : start + batch_size]
                 weights = weights - rate * posterior.batch_gradient(weights, rows)
                 if not np.isfinite(weights).all():
-                    log.check_bounded(np.inf, rate)
+                    check_bounded(np.inf, log.values[0], epoch, rate, "this problem")
             value = posterior(weights)[0]
-            log.check_bounded(value, rate)
+            check_bounded(value, log.values[0], epoch, rate, "this problem")
             log.add(weights, value)
     return log.finish()
 

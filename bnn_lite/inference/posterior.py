@@ -2,17 +2,25 @@
 
 from copy import copy
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial, reduce
+from functools import cached_property, reduce
 from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bnn_lite._arrays import Array, Integers, as_table, as_weights, row_blocks, weighted_root
+from bnn_lite._arrays import (
+    Array,
+    Integers,
+    as_rows,
+    as_weights,
+    check_instance,
+    row_blocks,
+    weighted_root,
+)
 from bnn_lite.model.likelihoods import GaussianNoise, Likelihood
 from bnn_lite.model.models import Backward, Model
 from bnn_lite.model.priors import GaussianPrior
-from bnn_lite.model.protocols import ask, check_instance, has_shortcut
+from bnn_lite.model.protocols import Completed, has_shortcut
 
 if TYPE_CHECKING:
     from bnn_lite.inference.laplace import Laplace
@@ -37,38 +45,27 @@ class Posterior:
     Y: Array = field(repr=False)
     likelihood: Likelihood = field(default_factory=GaussianNoise)
     prior: GaussianPrior = field(default_factory=GaussianPrior)
-    _precisions: Array = field(init=False, repr=False)
+    precisions: Array = field(init=False, repr=False)
+    """The alpha of each weight."""
+    completed: Completed = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
         check_instance(self.model, "model, the first argument,", "forward", "Network(1, 3)")
         check_instance(self.likelihood, "likelihood", "misfit", "GaussianNoise(beta)")
         check_instance(self.prior, "prior", "precisions", "GaussianPrior(alpha)")
-        X = as_table(self.X, "X", self.model.n_inputs)
-        Y = as_table(self.Y, "Y", self.model.n_outputs)
-        if len(X) != len(Y):
-            raise ValueError(f"X has {len(X)} rows but Y has {len(Y)}.")
+        X, Y = as_rows(self.X, self.Y, self.model.n_inputs, self.model.n_outputs)
         if len(X) == 0:
             raise ValueError("X and Y have no rows.")
         for name, table in ("X", X), ("Y", Y):
             is_fixed = table.flags.owndata and not table.flags.writeable
             object.__setattr__(self, name, table if is_fixed else table.copy(order="K"))
-        self.likelihood.check(self.Y)
-        object.__setattr__(self, "_precisions", self.prior.precisions(self.model.n_weights))
-
-    @property
-    def precisions(self) -> Array:
-        """The alpha of each weight."""
-        return self._precisions
+        self._set_likelihood(self.likelihood)
+        self._set_prior(self.prior)
 
     @property
     def beta(self) -> float | Array | None:
         """The likelihood's noise precision, or None if it has none."""
         return getattr(self.likelihood, "beta", None)
-
-    @property
-    def can_split(self) -> bool:
-        """Whether the likelihood can be asked about some of the rows alone."""
-        return has_shortcut(self.likelihood, "take", "misfit", "curvature")
 
     def __call__(self, theta: ArrayLike) -> tuple[float, Array]:
         """Return S and its gradient."""
@@ -85,7 +82,7 @@ class Posterior:
     def batch_gradient(self, theta: Array, rows: Integers) -> Array:
         """Estimate the gradient of S from some distinct rows, scaled up to all (Chapter 3)."""
         outputs, backward = self.model.forward(theta, self.X[rows])
-        if self.can_split:
+        if self.completed.can_split:
             delta = self.likelihood.take(rows).misfit(outputs, self.Y[rows])[1]
         else:  # Any plausible outputs will do for the other rows, whose slopes are dropped.
             everywhere = np.repeat(outputs[:1], len(self.Y), axis=0)
@@ -124,13 +121,12 @@ class Posterior:
 
     def next_likelihood(self, gaussian: "Laplace") -> Likelihood:
         """Re-estimate the likelihood's hyperparameters from the Gaussian at a mode."""
-        shares = gaussian.gamma_by_beta
-        return ask(self.likelihood, Likelihood.reestimated, gaussian.outputs, self.Y, shares)
+        return self.completed.reestimated(gaussian.outputs, self.Y, gaussian.gamma_by_beta)
 
     def blocks(self) -> list[tuple[slice, Likelihood]]:
         """Return runs of rows, each with its likelihood, so that working memory stays bounded."""
         cuts = row_blocks(len(self.X), floats_per_row=max(128, self.Y.shape[1] ** 2))
-        if len(cuts) > 1 and self.can_split:
+        if len(cuts) > 1 and self.completed.can_split:
             return [(rows, self.likelihood.take(rows)) for rows in cuts]
         return [(slice(None), self.likelihood)]
 
@@ -142,15 +138,23 @@ class Posterior:
         likelihood: Likelihood | None = None,
     ) -> "Posterior":
         """Return the same problem with another alpha, another beta or another likelihood."""
-        likelihood = self.likelihood if likelihood is None else likelihood
+        changed = copy(self)
+        if likelihood is not None and likelihood is not self.likelihood:
+            changed._set_likelihood(likelihood)
         if beta is not None:
-            likelihood = ask(likelihood, Likelihood.with_beta, beta)
-        if likelihood is not self.likelihood:
-            likelihood.check(self.Y)
-        prior = self.prior if alpha is None else replace(self.prior, alpha=alpha)
-        changed, precisions = copy(self), prior.precisions(self.model.n_weights)
-        vars(changed).update(likelihood=likelihood, prior=prior, _precisions=precisions)
+            changed._set_likelihood(changed.completed.with_beta(beta))
+        if alpha is not None:
+            changed._set_prior(replace(self.prior, alpha=alpha))
         return changed
+
+    def _set_likelihood(self, likelihood: Likelihood) -> None:
+        likelihood.check(self.Y)
+        object.__setattr__(self, "likelihood", likelihood)
+        object.__setattr__(self, "completed", Completed(likelihood))
+
+    def _set_prior(self, prior: GaussianPrior) -> None:
+        object.__setattr__(self, "prior", prior)
+        object.__setattr__(self, "precisions", prior.precisions(self.model.n_weights))
 
 
 class Point:
@@ -159,15 +163,8 @@ class Point:
     def __init__(
         self, posterior: Posterior, theta: Array, forward: tuple[Array, Backward] | None = None
     ) -> None:
-        self.posterior, self.theta, model = posterior, theta, posterior.model
-        if forward is None:
-            # Keep the units only if the rows are few, and the model is known to allow it.
-            is_reusable = has_shortcut(model, "reusable_backward", "forward", "outputs")
-            if is_reusable and len(posterior.blocks()) == 1:
-                forward = model.forward(theta, posterior.X)
-            else:
-                forward = model.outputs(theta, posterior.X), partial(_backward, posterior, theta)
-        self.outputs, self.backward = forward
+        self.posterior, self.theta = posterior, theta
+        self.outputs, self.backward = forward or _forward(posterior, theta)
         misfit, self.delta = posterior.likelihood.misfit(self.outputs, posterior.Y)
         self.value = 0.5 * float(posterior.precisions * theta @ theta) + misfit
 
@@ -176,9 +173,16 @@ class Point:
         return self.posterior.precisions * self.theta + self.backward(self.delta)
 
 
-def _backward(posterior: Posterior, theta: Array, delta: Array) -> Array:
-    forward, X = posterior.model.forward, posterior.X
-    return reduce(np.add, (forward(theta, X[i])[1](delta[i]) for i, _ in posterior.blocks()))
+def _forward(posterior: Posterior, theta: Array) -> tuple[Array, Backward]:
+    """Keep the units for the backward pass only if the rows are few, and the model allows it."""
+    model, X, blocks = posterior.model, posterior.X, posterior.blocks()
+    if len(blocks) == 1 and has_shortcut(model, "reusable_backward", "forward", "outputs"):
+        return model.forward(theta, X)
+
+    def backward(delta: Array) -> Array:
+        return reduce(np.add, (model.forward(theta, X[i])[1](delta[i]) for i, _ in blocks))
+
+    return model.outputs(theta, X), backward
 
 
 def check_posterior(posterior: object) -> None:
@@ -198,7 +202,5 @@ def empirical_risk(model: Model, X: ArrayLike, Y: ArrayLike, decay: float = 0.0)
     """
     if not 0 <= decay < np.inf:
         raise ValueError(f"decay must be finite and cannot be negative, but is {decay}.")
-    check_instance(model, "model, the first argument,", "forward", "Network(1, 3)")
-    inputs, targets = as_table(X, "X", model.n_inputs), as_table(Y, "Y", model.n_outputs)
-    noise = GaussianNoise(2 / max(len(inputs), 1))
-    return Posterior(model, inputs, targets, noise, GaussianPrior(2 * decay))
+    posterior = Posterior(model, X, Y, prior=GaussianPrior(2 * decay))  # type: ignore[arg-type]
+    return posterior.with_hyperparameters(beta=2 / len(posterior.X))

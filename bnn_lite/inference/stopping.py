@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -149,8 +149,7 @@ def train_by_evidence(
     check_count(n_cycles, "n_cycles")
     check_positive(max_distance, "max_distance")
     check_posterior(posterior)
-    model, descend = posterior.model, _CountedDescent()
-    beta = posterior.beta
+    model, beta, descend = posterior.model, posterior.beta, _CountedDescent()
     if stop is not None:
         if stop.threshold is None:  # Outputs that have a noise level aim at the codes themselves.
             midway = float(posterior.Y.min() + posterior.Y.max()) / 2
@@ -165,7 +164,7 @@ def train_by_evidence(
     bests: list[Configuration] = []
     runaways: list[str | None] = []
     posteriors: dict[Configuration, Posterior] = {}
-    for done, mark in zip([0, *marks], marks, strict=False):
+    for done, mark in pairwise([0, *marks]):
         weights = descend(unpenalised, weights, mark - done).theta
         history: list[Configuration] = []
         first = Laplace(posterior, weights)

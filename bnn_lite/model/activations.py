@@ -24,10 +24,6 @@ class Activation:
     sign_symmetric: bool = False
 
 
-def _tanh(a: Array) -> Array:
-    return np.tanh(a, dtype=np.float64)
-
-
 def _tanh_slope(a: Array, z: Array) -> Array:
     return 1 - z * z
 
@@ -48,6 +44,6 @@ def _relu_curvature(a: Array, z: Array) -> Array:
     return np.zeros_like(a)
 
 
-TANH = Activation("tanh", _tanh, _tanh_slope, _tanh_curvature, sign_symmetric=True)
+TANH = Activation("tanh", np.tanh, _tanh_slope, _tanh_curvature, sign_symmetric=True)
 # Minima often lie on kinks, where Levenberg-Marquardt stalls and no Gaussian fits (Chapter 20).
 RELU = Activation("relu", _relu, _relu_slope, _relu_curvature)

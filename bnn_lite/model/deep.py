@@ -1,6 +1,7 @@
 """A network with any number of hidden layers: its outputs and their derivatives."""
 
 import math
+import operator
 from dataclasses import dataclass
 from functools import cached_property, reduce
 from itertools import pairwise
@@ -15,12 +16,12 @@ from bnn_lite._arrays import (
     as_table,
     as_weights,
     check_count,
+    check_instance,
     row_blocks,
     weighted_root,
 )
 from bnn_lite.model.activations import TANH, Activation
 from bnn_lite.model.models import Backward, Model
-from bnn_lite.model.protocols import check_instance
 
 
 class Layers:
@@ -45,7 +46,7 @@ class Layers:
     @property
     def log_symmetry(self) -> float:
         """ln(p! 2^p), for each hidden layer: the copies of a mode by symmetry (Chapter 10)."""
-        flips = sum(self.widths) * math.log(2) * self.activation.sign_symmetric
+        flips = sum(self.widths) * math.log(2) if self.activation.sign_symmetric else 0.0
         return sum(math.lgamma(width + 1) for width in self.widths) + flips
 
     def layers(self, theta: ArrayLike) -> list[tuple[Array, Array]]:
@@ -118,7 +119,7 @@ class Layers:
         inputs, B = as_table(X, "X", self.n_inputs), curvature
         blocks = row_blocks(len(inputs), self.n_weights * self.n_outputs)
         roots = (weighted_root(self.jacobian(theta, inputs[i]), B[i], True) for i in blocks)
-        return reduce(np.ndarray.__iadd__, (root.T @ root for root in roots))
+        return reduce(operator.iadd, (root.T @ root for root in roots))
 
     @cached_property
     def _layout(self) -> list[tuple[slice, slice]]:
@@ -145,9 +146,7 @@ class Layers:
         deltas = [last]
         for k in reversed(range(len(self.widths))):
             W, above = layers[k + 1][0].T, deltas[-1]
-            pull = (
-                np.dot(W, above) if above.ndim == 2 else W @ above
-            )  # `dot` is faster if W is thin
+            pull = np.dot(W, above) if above.ndim == 2 else W @ above  # dot is faster if W is thin
             deltas.append(self.activation.slope(a[k], z[k + 1]) * pull)
         return deltas[::-1]
 

@@ -64,7 +64,7 @@ class Likelihood(Protocol):
 
         Without it, `misfit` and `curvature` are always given every row, which is slower.
         """
-        raise NotImplementedError
+        raise TypeError(f"{type(self).__name__} has no method `take`.")
 
     def count(self, Y: Array) -> int:
         """Return N for MacKay's formulae. Without it, N is the number of rows."""
@@ -76,14 +76,11 @@ class Likelihood(Protocol):
         Without it, the mean and the weights' variance are the outputs'. The noise is then known
         only if the misfit is Gaussian and alike in all rows, and is otherwise NaN.
         """
-        return _around_outputs(outputs, covariance, np.diag(_gaussian_noise(self, outputs)))
+        return around_outputs(outputs, covariance, np.nan)
 
     def log_density(self, outputs: Array, covariance: Array, Y: Array) -> Array:
         """Return the log predictive density of each row. Without it, the same proviso holds."""
-        noise = _gaussian_noise(self, outputs)
-        if np.isnan(noise).any():
-            raise ValueError(f"{type(self).__name__} needs a method `log_density` for this.")
-        return _log_gaussian(Y - outputs, covariance + noise)
+        raise ValueError(f"{type(self).__name__} needs a method `log_density` for this.")
 
     def with_beta(self, beta: float | Array) -> Self:
         """Return this likelihood with another beta. Without it, beta cannot be changed."""
@@ -156,10 +153,10 @@ class GaussianNoise:
         return Y.size if self.n_counted is None else self.n_counted
 
     def moments(self, outputs: Array, covariance: Array) -> Prediction:
-        return _around_outputs(outputs, covariance, 1 / self.beta)
+        return around_outputs(outputs, covariance, 1 / self.beta)
 
     def log_density(self, outputs: Array, covariance: Array, Y: Array) -> Array:
-        return _log_gaussian(Y - outputs, covariance + np.eye(Y.shape[1]) / self.beta)
+        return log_gaussian(Y - outputs, covariance + np.eye(Y.shape[1]) / self.beta)
 
     def with_beta(self, beta: float | Array) -> Self:
         return replace(self, beta=beta)
@@ -175,7 +172,8 @@ class GaussianNoise:
         self, outputs: Array, Y: Array, hyperprior: tuple[float, float], rng: np.random.Generator
     ) -> Self:
         """Draw beta from Gamma(shape + N/2, rate + E_D)."""
-        (shape, rate), (count, E_D) = hyperprior, self._shares(outputs, Y)
+        shape, rate = hyperprior
+        count, E_D = self._shares(outputs, Y)
         return self.with_beta(rng.gamma(shape + count / 2, 1 / (rate + E_D)))
 
     def batch_slope(self, batch: Sequence[Self], Y: Array) -> Callable[[Array], Array]:
@@ -198,7 +196,7 @@ class _Classes(Likelihood):
 
     def moments(self, outputs: Array, covariance: Array) -> Prediction:
         """Return the moments of the logits, which have no noise."""
-        return _around_outputs(outputs, covariance, 0.0)
+        return around_outputs(outputs, covariance, 0.0)
 
 
 @dataclass(frozen=True)
@@ -309,28 +307,13 @@ def _diagonals(matrices: Array) -> Array:
     return np.einsum("itt->it", matrices)
 
 
-def _around_outputs(outputs: Array, covariance: Array, noise: float | Array) -> Prediction:
+def around_outputs(outputs: Array, covariance: Array, noise: float | Array) -> Prediction:
     return Prediction(outputs, _diagonals(covariance).copy(), noise + np.zeros_like(outputs))
 
 
-def _log_gaussian(residuals: Array, covariance: Array) -> Array:
+def log_gaussian(residuals: Array, covariance: Array) -> Array:
     squares = np.sum(residuals * np.linalg.solve(covariance, residuals[..., None])[..., 0], axis=1)
     return -0.5 * (squares + np.linalg.slogdet(2 * np.pi * covariance)[1])
-
-
-def _gaussian_noise(likelihood: Likelihood, outputs: Array) -> Array:
-    """Return the noise's covariance, if the misfit of a single row is Gaussian. Else it is NaN."""
-    r = outputs.shape[1]
-    probes = [(np.full((1, r), f), np.full((1, r), y)) for f, y in [(0.3, 1), (2, 0), (-9, 1)]]
-    try:
-        with np.errstate(all="ignore"):
-            (B,) = likelihood.curvature(probes[0][0])
-            slopes = [(likelihood.misfit(f, y)[1], (f - y) @ B) for f, y in probes]
-        if all(np.allclose(*pair, rtol=1e-9, atol=0) for pair in slopes):
-            return np.asarray(np.linalg.inv(B), dtype=np.float64)
-    except (ValueError, IndexError, AssertionError):
-        pass  # it belongs to the training rows, or to other values, and cannot take the probes
-    return np.full((r, r), np.nan)
 
 
 def _moderated(mean: Array, variance: float | Array) -> Array:

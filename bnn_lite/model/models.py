@@ -36,9 +36,7 @@ class Model(Protocol):
         """Do `forward` for each row of `thetas`. The results and delta gain a first axis."""
         # A sampler's trajectory may blow up. It is rejected, so it must not be refused.
         outputs, backs = zip(*(self.forward(row, X) for row in np.nan_to_num(thetas)), strict=True)
-        return np.array(outputs), lambda deltas: np.array(
-            [backward(delta) for backward, delta in zip(backs, deltas, strict=True)]
-        )
+        return np.array(outputs), lambda d: np.array([back(d[n]) for n, back in enumerate(backs)])
 
 
 class Layered(Model, Protocol):
@@ -94,21 +92,17 @@ class LinearModel:
         return outputs, backward
 
     def forward_batch(self, thetas: Array, X: Array) -> tuple[Array, Backward]:
-        weights = thetas.reshape(len(thetas), self.n_outputs, -1)
-        return X @ weights.swapaxes(1, 2), lambda delta: (delta.swapaxes(1, 2) @ X).reshape(
-            thetas.shape
-        )
+        outputs = X @ thetas.reshape(len(thetas), self.n_outputs, -1).swapaxes(1, 2)
+        return outputs, lambda delta: (delta.swapaxes(1, 2) @ X).reshape(thetas.shape)
 
     def jacobian(self, theta: ArrayLike, X: ArrayLike) -> Array:
         basis = as_table(X, "X", self.n_inputs)
         return np.kron(np.eye(self.n_outputs)[None], basis[:, None, :]).astype(float, copy=False)
 
     def gauss_newton(self, theta: ArrayLike, X: ArrayLike, curvature: Array) -> Array:
-        basis = as_table(X, "X", self.n_inputs)
-        outputs = range(self.n_outputs)
-        return np.block(
-            [[(basis.T * curvature[:, s, t]) @ basis for t in outputs] for s in outputs]
-        )
+        basis, r = as_table(X, "X", self.n_inputs), self.n_outputs
+        blocks = [[(basis.T * curvature[:, s, t]) @ basis for t in range(r)] for s in range(r)]
+        return np.block(blocks)
 
     def residual_curvature(self, theta: ArrayLike, X: ArrayLike, delta: Array) -> Array:
         return np.zeros((self.n_weights, self.n_weights))

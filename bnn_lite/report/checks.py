@@ -30,21 +30,16 @@ def check_close(
 
     >>> check_close(0.1 + 0.2, 0.3, "the two sums agree")
     """
+    a, b = np.asarray(actual), np.asarray(expected)
     try:
-        np.testing.assert_allclose(
-            np.asarray(actual), np.asarray(expected), rtol, atol, equal_nan=False
-        )
+        np.testing.assert_allclose(a, b, rtol, atol, equal_nan=False)
     except AssertionError as difference:
         detail = str(difference)
     else:
-        if np.size(actual) and np.size(expected) and _comparable(actual, expected):
+        if a.size and b.size and (a.shape == b.shape or 1 in (a.size, b.size)):
             return
-        detail = f"The shapes are {np.shape(actual)} and {np.shape(expected)}."
+        detail = f"The shapes are {a.shape} and {b.shape}."
     _object(claim, detail)
-
-
-def _comparable(actual: ArrayLike, expected: ArrayLike) -> bool:
-    return np.shape(actual) == np.shape(expected) or 1 in (np.size(actual), np.size(expected))
 
 
 def _object(claim: str, detail: str) -> None:

@@ -9,10 +9,9 @@ from bnn_lite._arrays import Array, as_finite, as_generator, as_table, check_cou
 from bnn_lite.inference.optimizers import Objective, check_objective
 from bnn_lite.inference.posterior import Posterior
 from bnn_lite.model.likelihoods import Likelihood
-from bnn_lite.model.protocols import ask
+from bnn_lite.model.protocols import Completed
 from bnn_lite.sampling.annealing import Annealing, anneal
 from bnn_lite.sampling.hamiltonian import (
-    Energy,
     chance,
     forward_batch,
     misfits,
@@ -42,7 +41,7 @@ class Chains:
     beta: Array | None = field(repr=False)
     acceptance: Array
     step_size: Array
-    divergences: Array | None = None
+    divergences: Array
 
 
 def hmc(
@@ -77,22 +76,15 @@ def hmc(
     >>> print(f"{chains.theta.mean():.1f} +- {chains.theta.std():.1f}")
     1.0 +- 0.5
     """
-    if not callable(posterior):
-        raise TypeError(
-            "posterior must be a Posterior, or a function that returns S and its gradient."
-        )
-    target = (
-        _Hierarchy(posterior, starts)
-        if isinstance(posterior, Posterior)
-        else _Density(posterior, starts)
-    )
+    target = _Target(posterior, starts)
     theta, rng = target.starts, as_generator(rng)
-    check_count(len(theta), "The number of starts")
     check_count(n_draws, "n_draws")
     check_count(n_steps, "n_steps")
     check_count(warm_up, "warm_up", least=0)
     check_positive(step_size, "step_size")
     if hyperprior is not None:
+        if not isinstance(posterior, Posterior):
+            raise ValueError("A hyperprior needs a Posterior, which has an alpha to draw.")
         if np.shape(hyperprior) != (2,):
             raise ValueError(f"hyperprior must be a pair (shape, rate), not {hyperprior!r}.")
         check_positive(hyperprior, "hyperprior")
@@ -161,35 +153,29 @@ def _variances(draws: ArrayLike) -> tuple[Array, Array, Array]:
     return halves, within, np.asarray(total)
 
 
-class _Density:
-    """What the chains sample: any log density, with no hyperparameters."""
+class _Target:
+    """What the chains sample: its energy, and each chain's alpha and beta."""
 
-    def __init__(self, objective: Objective, starts: ArrayLike) -> None:
-        self.starts = as_table(starts, "starts", np.shape(starts)[-1] if np.ndim(starts) > 1 else 1)
-        for start in self.starts:
-            check_objective(objective, start)
-        self.energy: Energy = row_by_row(objective)
-        self.alpha, self.beta = np.full(len(self.starts), np.nan), np.full(len(self.starts), None)
-
-    def gibbs(
-        self, theta: Array, hyperprior: tuple[float, float], rng: np.random.Generator
-    ) -> None:
-        raise ValueError("A hyperprior needs a Posterior, which has an alpha to draw.")
-
-
-class _Hierarchy:
-    """Or a posterior, with an alpha and a likelihood for each chain."""
-
-    def __init__(self, posterior: Posterior, starts: ArrayLike) -> None:
-        if np.any(posterior.precisions == 0):
-            raise ValueError("Sampling needs a proper prior: choose alpha > 0.")
-        self.posterior, self.starts = (
-            posterior,
-            as_table(starts, "starts", posterior.model.n_weights),
-        )
-        n_chains = len(self.starts)
-        check_count(n_chains, "The number of starts")
-        self._adopt(np.array([posterior.prior.alpha] * n_chains), [posterior.likelihood] * n_chains)
+    def __init__(self, density: Posterior | Objective, starts: ArrayLike) -> None:
+        if not callable(density):
+            raise TypeError(
+                "posterior must be a Posterior, or a function that returns S and its gradient."
+            )
+        width = np.shape(starts)[-1] if np.ndim(starts) > 1 else 1
+        width = density.model.n_weights if isinstance(density, Posterior) else width
+        self.starts = as_table(starts, "starts", width)
+        n = len(self.starts)
+        check_count(n, "The number of starts")
+        if isinstance(density, Posterior):
+            if np.any(density.precisions == 0):
+                raise ValueError("Sampling needs a proper prior: choose alpha > 0.")
+            self.posterior = density
+            self._adopt(np.array([density.prior.alpha] * n), [density.likelihood] * n)
+        else:
+            for start in self.starts:
+                check_objective(density, start)
+            self.energy = row_by_row(density)
+            self.alpha, self.beta = np.full(n, np.nan), np.full(n, None)
 
     def gibbs(
         self, theta: Array, hyperprior: tuple[float, float], rng: np.random.Generator
@@ -198,10 +184,8 @@ class _Hierarchy:
         counts = prior.sum_by_group(np.ones(theta.shape[1]))
         alpha = rng.gamma(shape + counts / 2, 1 / (rate + np.array(list(map(prior.error, theta)))))
         pairs = zip(self.likelihoods, forward_batch(posterior, theta)[0], strict=True)
-        Y = posterior.Y
-        self._adopt(
-            alpha, [ask(old, Likelihood.resampled, f, Y, hyperprior, rng) for old, f in pairs]
-        )
+        drawn = [Completed(old).resampled(f, posterior.Y, hyperprior, rng) for old, f in pairs]
+        self._adopt(alpha, drawn)
 
     def _adopt(self, alpha: Array, likelihoods: list[Likelihood]) -> None:
         groups = self.posterior.prior.groups

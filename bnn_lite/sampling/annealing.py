@@ -53,13 +53,14 @@ def anneal(
     check_posterior(posterior)
     rng = as_generator(rng)
     pilot_steps = _pilot(posterior, n_steps, rng)
-    ladder, tempered = _ladder(n_rungs), _Tempered(posterior, n_particles)
-    theta = tempered.from_prior(rng)
+    ladder, misfit = _ladder(n_rungs), misfits(posterior, [posterior.likelihood] * n_particles)
+    theta = _from_prior(posterior, n_particles, rng)
     logs = np.full(n_particles, -posterior.likelihood.log_normaliser(posterior.Y))
     for n in range(n_rungs):
-        logs -= (ladder[n + 1] - ladder[n]) * tempered.misfit.values(theta)
+        logs -= (ladder[n + 1] - ladder[n]) * misfit.values(theta)
         steps = pilot_steps[((n + 1) * _PILOT_RUNGS - 1) // n_rungs]
-        theta = tempered.move(theta, ladder[n + 1], steps, n_steps, rng)[0]
+        S = with_prior(misfit, posterior.precisions, ladder[n + 1])
+        theta = _scaled_move(S, theta, steps, n_steps, rng)[0]
 
     importances = np.exp(logs - logs.max())
     mean, error = importances.mean(), importances.std(ddof=1) / np.sqrt(n_particles)
@@ -73,12 +74,13 @@ def _ladder(n_rungs: int) -> Array:
 
 def _pilot(posterior: Posterior, n_steps: int, rng: np.random.Generator) -> list[Array]:
     """Return, for each rung of a short ladder, a step for each weight that suits its curvature."""
-    tempered = _Tempered(posterior, _PILOT_PARTICLES)
-    theta, size, steps = tempered.from_prior(rng), 0.5, []
+    misfit = misfits(posterior, [posterior.likelihood] * _PILOT_PARTICLES)
+    theta, size, steps = _from_prior(posterior, _PILOT_PARTICLES, rng), 0.5, []
     for tau in _ladder(_PILOT_RUNGS)[1:]:
         curvature = np.mean([_curvature_by_weight(posterior, row) for row in theta], axis=0)
         steps.append(size / np.sqrt(posterior.precisions + tau * curvature))
-        theta, rise = tempered.move(theta, tau, steps[-1], n_steps, rng)
+        S = with_prior(misfit, posterior.precisions, tau)
+        theta, rise = _scaled_move(S, theta, steps[-1], n_steps, rng)
         size *= np.exp(0.4 * (chance(rise).mean() - 0.75))
     return steps
 
@@ -93,24 +95,16 @@ def _curvature_by_weight(posterior: Posterior, theta: Array) -> Array:
     return diagonal
 
 
-class _Tempered:
-    """The densities exp(-tau misfit - alpha E_W), for a fixed number of particles."""
+def _from_prior(posterior: Posterior, n: int, rng: np.random.Generator) -> Array:
+    return np.array([posterior.prior.sample(posterior.model.n_weights, rng) for _ in range(n)])
 
-    def __init__(self, posterior: Posterior, n_particles: int) -> None:
-        self.posterior, self.n_particles = posterior, n_particles
-        self.misfit = misfits(posterior, [posterior.likelihood] * n_particles)
 
-    def from_prior(self, rng: np.random.Generator) -> Array:
-        prior, W = self.posterior.prior, self.posterior.model.n_weights
-        return np.array([prior.sample(W, rng) for _ in range(self.n_particles)])
-
-    def move(
-        self, theta: Array, tau: float, steps: Array, n_steps: int, rng: np.random.Generator
-    ) -> tuple[Array, Array]:
-        """Follow one trajectory, measuring each weight in units of its step."""
-        S = with_prior(self.misfit, self.posterior.precisions, tau)
-        in_steps = Energy(lambda x: S.values(steps * x), lambda x: steps * S.gradients(steps * x))
-        # An occasional short step frees a particle from a region steeper than the pilot met.
-        sizes = rng.choice([1.0, 0.2], len(theta), p=[0.85, 0.15])
-        scaled, rise = move(in_steps, theta / steps, sizes, n_steps, rng)
-        return steps * scaled, rise
+def _scaled_move(
+    S: Energy, theta: Array, steps: Array, n_steps: int, rng: np.random.Generator
+) -> tuple[Array, Array]:
+    """Follow one trajectory, measuring each weight in units of its step."""
+    in_steps = Energy(lambda x: S.values(steps * x), lambda x: steps * S.gradients(steps * x))
+    # An occasional short step frees a particle from a region steeper than the pilot met.
+    sizes = rng.choice([1.0, 0.2], len(theta), p=[0.85, 0.15])
+    scaled, rise = move(in_steps, theta / steps, sizes, n_steps, rng)
+    return steps * scaled, rise

@@ -1,8 +1,7 @@
 """One step of Hybrid Monte Carlo, for many rows of weights at once."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,8 +12,7 @@ from bnn_lite.model.models import Backward, Model
 from bnn_lite.model.protocols import has_shortcut
 
 
-@dataclass(frozen=True)
-class Energy:
+class Energy(NamedTuple):
     """Minus a log density, and its gradient, each for every row of weights."""
 
     values: Callable[[Array], Array]
@@ -55,14 +53,13 @@ def chance(rise: Array) -> Array:
 def row_by_row(objective: Callable[[Array], tuple[float, Array]]) -> Energy:
     """Wrap a function that returns the value and the gradient for one vector."""
 
-    def part(index: int, theta: Array) -> Array:
-        finite = np.isfinite(theta).all(axis=1)
-        results = np.full(theta.shape if index else len(theta), np.nan)
-        for row in np.flatnonzero(finite):
-            results[row] = objective(theta[row])[index]
-        return results
+    def evaluate(theta: Array) -> tuple[Array, Array]:
+        values, gradients = np.full(len(theta), np.nan), np.full(theta.shape, np.nan)
+        for row in np.flatnonzero(np.isfinite(theta).all(axis=1)):
+            values[row], gradients[row] = objective(theta[row])
+        return values, gradients
 
-    return Energy(lambda theta: part(0, theta), lambda theta: part(1, theta))
+    return Energy(lambda theta: evaluate(theta)[0], lambda theta: evaluate(theta)[1])
 
 
 def misfits(posterior: Posterior, likelihoods: Sequence[Likelihood]) -> Energy:
@@ -85,7 +82,7 @@ def _batch_slope(posterior: Posterior, batch: Sequence[Any]) -> Callable[[Array]
     Y, first = posterior.Y, batch[0]
     if has_shortcut(first, "batch_slope", "misfit"):
         return first.batch_slope(batch, Y)
-    if posterior.can_split and all(likelihood is posterior.likelihood for likelihood in batch):
+    if posterior.completed.can_split and all(own is posterior.likelihood for own in batch):
         rows = np.tile(np.arange(len(Y)), len(batch))
         stacked, all_Y = first.take(rows), Y[rows]
         return lambda f: stacked.misfit(f.reshape(all_Y.shape), all_Y)[1].reshape(f.shape)

@@ -107,3 +107,15 @@ def test_a_cycle_reuses_its_work_and_still_gives_a_fresh_gaussians_numbers(rng, 
         np.linalg.inv(fresh.posterior.gauss_newton(fresh.theta))
     )
     assert_allclose(reused.gamma_by_group, prior.sum_by_group(shares), rtol=1e-5)
+
+
+def test_a_resumed_process_remembers_its_best_cycle():
+    """Pausing before, at or after the peak must not change where the process ends."""
+    start, options = Laplace(*wave_problem(30, 8)), {"tolerance": 0, "patience": 6}
+    whole = run_process(start, 200, 1, **options)
+    evidences = [state.log_evidence for state in whole.history]
+    peak = int(np.argmax(evidences))
+    assert peak > 1 and len(evidences) == peak + 7
+    for pause in 1, peak, peak + 3, peak + 5:
+        resumed = run_process(run_process(start, pause, 1, **options), 200, 1, **options)
+        assert [state.log_evidence for state in resumed.history] == evidences

@@ -11,6 +11,7 @@ from bnn_lite import (
     GaussianNoise,
     GaussianPrior,
     Laplace,
+    Likelihood,
     LinearModel,
     Network,
     Posterior,
@@ -236,6 +237,47 @@ def test_an_unknown_noise_is_never_taken_for_zero(likelihood):
         prediction.std  # noqa: B018
     with pytest.raises(ValueError, match="log_density"):
         gaussian.log_density(np.ones(3), np.ones(3))
+
+
+class InheritedRowWeights(RowWeights, Likelihood):
+    """The optional methods are the protocol's defaults, so there is no real `take`."""
+
+
+class WeightedNoise(GaussianNoise):
+    """The inherited `take` knows nothing of these rows."""
+
+    def misfit(self, outputs, Y):
+        assert len(Y) == ONE_BLOCK_AND_TWO[-1]
+        return super().misfit(outputs, Y)
+
+
+def test_a_likelihood_with_no_take_of_its_own_is_given_every_row_at_once(rng):
+    plain = weighted(ONE_BLOCK_AND_TWO[-1], rng, lambda weights, beta: GaussianNoise(beta))
+    assert len(plain.blocks()) == 2
+    for own in InheritedRowWeights(np.ones(plain.Y.shape), 4.0), WeightedNoise(4.0):
+        posterior = plain.with_hyperparameters(likelihood=own)
+        assert posterior.likelihood is own and len(posterior.blocks()) == 1
+        assert_allclose(posterior([1.0, 2.0])[1], plain([1.0, 2.0])[1])
+        assert (
+            maximise_evidence(posterior, np.zeros(2), fixed=["beta"]).gaussian.posterior.likelihood
+            is own
+        )
+
+
+def test_a_gaussian_likelihood_that_inherits_the_defaults_gets_its_noise():
+    class Quadratic(Likelihood):
+        def check(self, Y):
+            pass
+
+        def misfit(self, outputs, Y):
+            return 2 * np.sum((outputs - Y) ** 2), 4 * (outputs - Y)
+
+        def curvature(self, outputs):
+            return np.full((len(outputs), 1, 1), 4.0)
+
+    gaussian = Laplace(Posterior(LinearModel(1), [1.0], [1.0], Quadratic()), [0.8])
+    assert_allclose(gaussian.predict([1.0]).std, np.sqrt(1 / 4 + 1 / 5))
+    assert_allclose(gaussian.log_density([1.0], [0.0]), stats.norm.logpdf(0, 0.8, np.sqrt(0.45)))
 
 
 class Shifted(GaussianNoise):
