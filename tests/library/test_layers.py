@@ -8,40 +8,81 @@ import pytest
 
 from tools import ROOT
 
-LAYERS = {
-    "basics": "_arrays _protocols failures",
-    "model": "_gauss_newton activations deep likelihoods models network priors",
-    "mode": "_factors optimizers posterior",
-    "Gaussian": "laplace linearised",
-    "procedures": "_annealing _hamiltonian committee evidence sampling shares stopping",
-    "helpers": "_checks _diagnostic_plots _slider _tables data datasets kocadagli plotting report",
-    "front door": "__init__ _inputs estimators",
-    "readers' files": "tables",
-}
-RANK = {name: rank for rank, names in enumerate(LAYERS.values()) for name in names.split()}
+LAYERS = [
+    "_arrays spreadsheets",
+    "model",
+    "inference",
+    "sampling",
+    "datasets kocadagli report",
+    "estimators",
+    "plotting",
+    "tables",
+    "__init__",
+]
+RANK = {name: rank for rank, names in enumerate(LAYERS) for name in names.split()}
 FILES = sorted((ROOT / "bnn_lite").rglob("*.py"))
 each_file = pytest.mark.parametrize("path", FILES, ids=lambda path: str(path.relative_to(ROOT)))
 
 
 def module(path):
-    return ".".join(path.relative_to(ROOT / "bnn_lite").with_suffix("").parts)
+    return ".".join(path.relative_to(ROOT / "bnn_lite").with_suffix("").parts).removesuffix(
+        ".__init__"
+    )
+
+
+def running(body):
+    """Leave out the imports made for type checking."""
+    for statement in body:
+        if isinstance(statement, ast.If) and ast.unparse(statement.test) == "TYPE_CHECKING":
+            yield from statement.orelse
+        else:
+            yield statement
+
+
+def walk(source):
+    return [node for statement in running(ast.parse(source).body) for node in ast.walk(statement)]
 
 
 def nodes(path):
-    """All that runs, which leaves out the imports made for type checking."""
-    tree = ast.parse(path.read_text(encoding="utf-8"))
-    running = [n for n in tree.body if not ast.unparse(n).startswith("if TYPE_CHECKING")]
-    return [node for statement in running for node in ast.walk(statement)]
+    return walk(path.read_text(encoding="utf-8"))
 
 
 def imports(path):
-    known, found = set(map(module, FILES)), set()
+    names = []
     for node in nodes(path):
-        if isinstance(node, ast.ImportFrom) and node.module.startswith("bnn_lite"):
-            for alias in node.names:
-                name = f"{node.module}.{alias.name}".removeprefix("bnn_lite.")
-                found.add(name if name in known else name.rpartition(".")[0] or "__init__")
-    return found
+        if isinstance(node, ast.ImportFrom):
+            assert not node.level, "Imports are absolute."
+            names += [f"{node.module}.{alias.name}" for alias in node.names]
+        elif isinstance(node, ast.Import):
+            names += [alias.name for alias in node.names]
+    known = set(map(module, FILES))
+    ours = [name.partition(".")[2] for name in names if name.partition(".")[0] == "bnn_lite"]
+    return {name if name in known else name.rpartition(".")[0] or "__init__" for name in ours}
+
+
+def trespasses(source):
+    """Return other modules' private attributes that are used, and look-ups that could hide one."""
+    own = set(re.findall(r"(?:def |self\.|^    )(_\w+)", source, re.MULTILINE))
+    used, found = set(), set()
+    for node in walk(source):
+        text = ast.unparse(node) if isinstance(node, ast.Subscript | ast.Call) else ""
+        if isinstance(node, ast.Attribute):
+            used.add(node.attr)
+        elif is_look_up(node):
+            found.add(text)
+        if re.match(r"(\w*attr|object.__setattr__|vars\(\w+\)\.\w+)\(", text):
+            used |= {str(arg.value) for arg in node.args if isinstance(arg, ast.Constant)}
+            used |= {keyword.arg or "" for keyword in node.keywords}
+    return found | {name for name in used - own if re.match("_[a-z]", name)}
+
+
+def is_look_up(node):
+    """Say whether an attribute is fetched from `vars(x)` or `x.__dict__`, by index or by `get`."""
+    if isinstance(node, ast.Call) and getattr(node.func, "attr", None) == "get":
+        node = node.func
+    elif not isinstance(node, ast.Subscript):
+        return False
+    return re.fullmatch(r"vars\(.*\)|.*\.__dict__", ast.unparse(node.value))
 
 
 @each_file
@@ -64,11 +105,25 @@ def test_no_code_asks_for_the_type_of_a_likelihood_or_a_network(path):
 
 @each_file
 def test_private_attributes_stay_in_their_module(path):
-    own = re.findall(r"(?:def |self\.|^    )(_\w+)", path.read_text(encoding="utf-8"), re.MULTILINE)
-    used = {
-        n.attr for n in nodes(path) if isinstance(n, ast.Attribute) and re.match("_[a-z]", n.attr)
-    }
-    assert used <= set(own)
+    assert not trespasses(path.read_text(encoding="utf-8"))
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "gaussian._factor",
+        "vars(gaussian)['_factor']",
+        "vars(gaussian.posterior.likelihood)['nu']",
+        "vars(gaussian)[name]",
+        "vars(gaussian).get('_factor')",
+        "vars(gaussian).pop('_factor')",
+        "vars(gaussian).update(_factor=None)",
+        "gaussian.__dict__['_factor']",
+        "getattr(gaussian, '_factor')",
+    ],
+)
+def test_no_spelling_evades_the_rule_on_private_attributes(source):
+    assert trespasses(source)
 
 
 @each_file

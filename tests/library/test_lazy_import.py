@@ -17,7 +17,8 @@ HEAVY = {"matplotlib", "numpy", "pandas", "scipy", "sklearn"}
     ("code", "expected"),
     [
         ("import bnn_lite; dir(bnn_lite); hasattr(bnn_lite, 'absent')", set()),
-        ("from bnn_lite import model", set()),
+        ("import bnn_lite.spreadsheets", set()),
+        ("from bnn_lite import spreadsheets", set()),
         ("import bnn_lite; bnn_lite.datasets.load_sunspots()", {"numpy"}),
         ("from bnn_lite import Network, maximise_evidence, sampling", {"numpy", "scipy"}),
     ],
