@@ -5,8 +5,8 @@ It needs the packages of the extra `tables`, which the rest of the library does 
 
 from importlib.util import find_spec
 
-_NEEDED = ("babel", "charset_normalizer", "clevercsv", "openpyxl", "pandas")
-if _absent := " ".join(name.replace("_", "-") for name in _NEEDED if not find_spec(name)):
+_NEEDED = {"babel": "babel", "bs4": "beautifulsoup4", "openpyxl": "openpyxl", "pandas": "pandas"}
+if _absent := " ".join(package for name, package in _NEEDED.items() if not find_spec(name)):
     raise ModuleNotFoundError(
         f"Reading tables needs more packages. In a notebook, run `%pip install {_absent}` in a "
         f"new cell, and then this cell again. Elsewhere, run `python -m pip install {_absent}`."

@@ -2,17 +2,26 @@
 
 import math
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
-from babel import Locale
-from babel.numbers import is_currency, parse_decimal
+from babel.numbers import is_currency
 
-from bnn_lite.tables.files import Stored
+from bnn_lite.spreadsheets import Stored, TableError
+from bnn_lite.tables.notes import Notes
 
-_LOCALES = {".": Locale("en"), ",": Locale("de")}
 _OTHER = {".": ",", ",": "."}
+_DIGITS = {  # with the mark for decimals; thousands may be grouped, but never before an exponent
+    mark: re.compile(
+        rf"\d*([{mark}]\d*)?([eE].+)?|[1-9]\d{{0,2}}([{other} '])\d{{3}}(\3\d{{3}})*([{mark}]\d*)?"
+    )
+    for mark, other in _OTHER.items()
+}
+_SHAPE = str.maketrans("23456789", "11111111")
 _PLAIN = str.maketrans("−–－．，％’", "---.,%'")
 _MONEY = r"[A-Z]{0,2}[$¢£¥\u20a0-\u20c0]"
 _AMOUNT = re.compile(
@@ -46,75 +55,73 @@ def written(cell: str) -> Written | None:
 
 def value(cell: str, decimal: str) -> float:
     """Return the cell's number, or NaN if it holds none."""
-    if not (parts := written(cell)):
+    mark = "." if isinstance(cell, Stored) else decimal
+    if not (parts := written(cell)) or not _DIGITS[mark].fullmatch(parts.digits):
         return math.nan
-    return parts.sign * _parsed(parts.digits, "." if isinstance(cell, Stored) else decimal)
+    return parts.sign * float(re.sub(f"[{_OTHER[mark]} ']", "", parts.digits).replace(",", "."))
 
 
-def decimal_mark(cells: pd.DataFrame, separator: str, given: str | None) -> str:
+def decimal_mark(cells: pd.DataFrame, separator: str, given: str | None, notes: Notes) -> str:
     """Decide from numbers such as 0,5 or 12.25. On its own, 1,234 settles nothing."""
     if given not in (None, ".", ","):
-        raise ValueError('DECIMAL must be None, "." or ",".')
+        raise TableError('DECIMAL must be None, "." or ",".')
     if given:
         return given
     sure: dict[str, str] = {}
     doubtful: dict[str, str] = {}
     groups_thousands = False
     for name, column in cells.items():
-        for line, cell in column.items():
-            if isinstance(cell, Stored) or not (parts := written(cell)):
-                continue
-            shape = re.sub("[1-9]", "1", parts.digits)  # few shapes, so the cache answers
-            marks = [mark for mark in ".," if not math.isnan(_parsed(shape, mark))]
+        for line, cell, digits, marks in _evidence(column):
             place = f"{cell.strip()!r} in {name!r} on line {line}"
             if len(marks) == 1:
                 sure.setdefault(marks[0], place)
-                groups_thousands |= _OTHER[marks[0]] in shape
-            elif marks and (found := re.search("[.,]", shape)):
+                groups_thousands |= _OTHER[marks[0]] in digits
+            elif marks and (found := re.search("[.,]", digits)):
                 doubtful.setdefault(found[0], place)
     if not sure and (not doubtful or (separator == "," and "," not in doubtful)):
         return "."
-    if len(sure) == 1 and (groups_thousands or doubtful.keys() <= sure.keys()):
-        return next(iter(sure))
-    raise ValueError(
-        f"A comma or a point could mark decimals or thousands, as in "
-        f'{" and ".join((doubtful | sure).values())}. Set DECIMAL to "." or ",".'
-    )
+    likeliest = next(iter(sure or doubtful))
+    if len(sure) != 1 or not (groups_thousands or doubtful.keys() <= sure.keys()):
+        notes.problem(
+            f"A comma or a point could mark decimals or thousands, as in "
+            f'{" and ".join((doubtful | sure).values())}. Set DECIMAL to "." or ",".',
+            decimal=likeliest,
+        )
+    return likeliest
 
 
-def as_numbers(column: pd.Series, decimal: str, advice: str) -> tuple[list[float], str]:
-    """Return a column's numbers, and the unit that is written beside them."""
-    numbers: list[float] = []
+def as_numbers(column: pd.Series, decimal: str) -> tuple[pd.Series, dict[str, str]]:
+    """Return a column's numbers, NaN where there is none, and a place where each unit is used."""
+    cells = column.to_numpy().tolist()
+    text = "\0".join(cells)
+    if "_" not in text and _OTHER[decimal] not in text:  # then Python reads a number as people do
+        with suppress(ValueError):
+            pointed = cells if decimal == "." else text.replace(",", ".").split("\0")
+            numbers = pd.Series(np.fromiter(map(float, pointed), float), column.index)
+            return numbers.where(np.isfinite), {}
     units: dict[str, str] = {}
     for line, cell in column.items():
-        numbers.append(value(cell, decimal))
-        place = f"{cell.strip()!r} on line {line}"
-        if not (parts := written(cell)) or not math.isfinite(numbers[-1]):
-            raise ValueError(
-                f"Column {column.name!r} holds {place}, which is not a number with the decimal "
-                f"mark {decimal!r}. Mend it, or add the line to SKIP_LINES. {advice}".strip()
-            )
-        units.setdefault(parts.unit, place)
+        if (parts := written(cell)) and parts.unit not in units:
+            units[parts.unit] = f"{cell.strip()!r} on line {line}"
     if any(map(_is_money, units)):
         units.pop("", None)  # accounts often show the sign on the first row alone
-    if len(units) > 1:
-        raise ValueError(
-            f"Column {column.name!r} holds {' and '.join(list(units.values())[:2])}. Write all "
-            f"its numbers in the same unit. {advice}".strip()
-        )
-    return numbers, next(iter(units), "")
+    return column.map(lambda cell: value(cell, decimal)).astype(float).where(np.isfinite), units
+
+
+def _evidence(column: pd.Series) -> Iterator[tuple[int, str, str, list[str]]]:
+    """Yield the line, cell, digits and possible decimal marks of each new shape of number."""
+    text, shapes = "".join(column.to_numpy().tolist()), set()
+    present = {mark for mark in ".," if mark in text}
+    for line, cell in column.items() if present else ():
+        if isinstance(cell, Stored) or (shape := cell.translate(_SHAPE)) in shapes:
+            continue
+        shapes.add(shape)
+        if parts := written(cell):
+            marks = [mark for mark in ".," if _DIGITS[mark].fullmatch(parts.digits)]
+            yield line, cell, parts.digits, marks
+            if set(marks) == present and len(marks) == 1:
+                return  # the column's only mark is a decimal mark, so the rest can add nothing
 
 
 def _is_money(unit: str) -> bool:
     return bool(re.fullmatch(_MONEY, unit)) or (len(unit) == 3 and is_currency(unit))
-
-
-@lru_cache(maxsize=4096)
-def _parsed(digits: str, decimal: str) -> float:
-    grouped = re.sub("[ ']", _OTHER[decimal], digits)
-    if grouped != digits and _OTHER[decimal] in digits:
-        return math.nan
-    try:
-        return float(parse_decimal(grouped, _LOCALES[decimal], strict=True))
-    except (ValueError, ArithmeticError):
-        return math.nan

@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterable
 
-import numpy as np
 import pandas as pd
 
-from bnn_lite.tables.amounts import value, written
-from bnn_lite.tables.files import gaps
-from bnn_lite.tables.names import folded, tidy
+from bnn_lite.tables.amounts import as_numbers, written
+from bnn_lite.tables.names import filled, folded, tidy
+from bnn_lite.tables.notes import Notes
 
 _LAST = 3  # rows at the foot that may be totals
 _TOTAL = re.compile(r"(grand )?(totals?|sum|summe|gesamt|totale|totaal|somme|suma|summa):?")
@@ -16,47 +15,49 @@ _MEAN = re.compile(r"(mean|average|avg\.?|mittelwert|moyenne|media):?")
 _DIGIT_OF_A_VALUE = re.compile(r"(?<![\w^/])(?<![^\W\d]-)(?<!\^-)\d(?!/[^\W\d])")  # not m2 or 1/s
 
 
-def without_units(
-    cells: pd.DataFrame, missing: Iterable[object], remarks: list[str]
-) -> tuple[pd.DataFrame, dict[str, str]]:
-    """Take off a first row that has words above numbers, and nothing that looks like data."""
-    first, rest = cells.iloc[0], cells.iloc[1:]
-    units = first[~gaps(cells.iloc[:1], missing).iloc[0]].map(tidy).to_dict()
-    if (
+def row_of_units(cells: pd.DataFrame, missing: Iterable[object]) -> dict[str, str]:
+    """Return the first row's words, if it has words above numbers and nothing like data."""
+    units, rest = filled(cells.iloc[0], missing).map(tidy).to_dict(), cells.iloc[1:]
+    is_data = (
         any(map(_DIGIT_OF_A_VALUE.search, units.values()))
         or not any(written(cell) for name in units for cell in rest[name].iloc[:5])
         or any(folded(unit) in map(folded, rest[name]) for name, unit in units.items())
-    ):
-        return cells, {}
-    remarks.append(f"Left out, as units: line {first.name}, {list(units.values())}.")
-    return rest, {name: f"({unit.strip('()[]')})" for name, unit in units.items()}
+    )
+    return {} if is_data else units
+
+
+def without_units(cells: pd.DataFrame, units: dict[str, str], notes: Notes) -> pd.DataFrame:
+    if units:
+        notes.remarks.append(f"Left out, as units: line {cells.index[0]}, {list(units.values())}.")
+    return cells.iloc[1:] if units else cells
 
 
 def without_totals(
-    cells: pd.DataFrame, amounts: list[str], decimal: str, remarks: list[str]
+    cells: pd.DataFrame, amounts: list[str], decimal: str, notes: Notes
 ) -> pd.DataFrame:
     """Take off last rows that both say that they are a sum or a mean, and are."""
     for line in cells.index[2:][-_LAST:]:
         for kind, word in ("sum", _TOTAL), ("mean", _MEAN):
-            if line in cells.index and _label(cells, line, word):
-                numbers = cells.loc[:line, amounts].map(lambda cell: value(cell, decimal))
-                if _agreeing(numbers, kind, 0.05) > numbers.loc[line].count() / 2:
-                    remarks.append(f"Left out, as the {kind} of the rows above it: line {line}.")
+            if amounts and line in cells.index and _label(cells, line, word):
+                numbers = cells.loc[:line, amounts].apply(lambda c: as_numbers(c, decimal)[0])
+                if _agreeing(numbers, 0.05)[kind] > numbers.loc[line].count() / 2:
+                    notes.remarks.append(
+                        f"Left out, as the {kind} of the rows above it: line {line}."
+                    )
                     cells = cells.drop(index=line)
     return cells
 
 
-def check_for_totals(cells: pd.DataFrame, numbers: pd.DataFrame) -> None:
-    """Stop at a last row that only says that it is a total, or only adds up like one."""
+def check_for_totals(cells: pd.DataFrame, numbers: pd.DataFrame, notes: Notes) -> None:
+    """Object to a last row that only says that it is a total, or only adds up like one."""
+    advice = "Add it to SKIP_LINES or, if it is data, move it to the top."
     for line in numbers.index[-_LAST:]:
-        advice = f"Add {line} to SKIP_LINES or, if it is data, move it to the top."
-        for kind in "sum", "mean":
-            if _agreeing(numbers.loc[:line], kind, 0.002) >= max(2, 0.75 * numbers.shape[1]):
-                raise ValueError(
-                    f"Line {line} looks like the {kind} of the rows above it. {advice}"
-                )
-        if label := _label(cells, line, _TOTAL):
-            raise ValueError(f"Line {line} says {label!r}, but is not the rows' sum. {advice}")
+        least = max(2, 0.75 * numbers.shape[1])
+        kinds = [kind for kind, n in _agreeing(numbers.loc[:line], 0.002).items() if n >= least]
+        if kinds or (label := _label(cells, line, _TOTAL)):
+            fault = f"looks like the {kinds[0]}" if kinds else f"says {label!r}, but is not the sum"
+            notes.problem(f"Line {line} {fault} of the rows above it. {advice}", skip_lines=[line])
+            numbers = numbers.drop(index=line)
 
 
 def _label(cells: pd.DataFrame, line: int, word: re.Pattern[str]) -> str | None:
@@ -67,10 +68,8 @@ def _label(cells: pd.DataFrame, line: int, word: re.Pattern[str]) -> str | None:
     return None
 
 
-def _agreeing(numbers: pd.DataFrame, kind: str, tolerance: float) -> int:
-    """Count the columns whose last row is the sum or the mean of the others."""
-    values = np.ma.masked_invalid(numbers.to_numpy(float))
-    above = values[:-1]
-    expected = above.sum(axis=0) if kind == "sum" else above.mean(axis=0)
-    is_close = abs(values[-1] - expected) < tolerance * above.std(axis=0, ddof=1)
-    return int(np.ma.filled(is_close, False).sum())
+def _agreeing(numbers: pd.DataFrame, tolerance: float) -> dict[str, int]:
+    """Count the columns whose last row is the sum of the others, and those where it is the mean."""
+    above, last = numbers.iloc[:-1], numbers.iloc[-1]
+    margin, expected = tolerance * above.std(), {"sum": above.sum(), "mean": above.mean()}
+    return {kind: int((abs(last - value) < margin).sum()) for kind, value in expected.items()}

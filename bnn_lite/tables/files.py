@@ -1,212 +1,140 @@
-"""Find the table in a CSV file or a workbook, and return its cells as text."""
+"""Find the table in a file or a data frame, and return its cells as text, by line number."""
 
-import csv
 import io
 import os
 import re
-import warnings
-import zipfile
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from collections.abc import Collection
+from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import TypeAlias
 
-import charset_normalizer
+import numpy as np
 import pandas as pd
 
-from bnn_lite.tables.names import find, folded, tidy
+from bnn_lite.spreadsheets import Sheet, Stored, TableError, read_sheets
+from bnn_lite.tables.names import find, tidy
+from bnn_lite.tables.notes import Notes
 
-Rows = dict[int, list[str]]  # by line number, without the empty lines
-MISSING = ("?", "-", "NA", "N/A", "#N/A", "NaN", "null")
-_SEPARATORS = (",", ";", "\t", "|")
-_LINES_SAMPLED = 100
-
-
-class Stored(str):
-    """A number that a workbook held as a number. Its decimal mark is a point, beyond doubt."""
-
-
-@dataclass(frozen=True)
-class Source:
-    path: str | os.PathLike[str]
-    sheet: str | None
-    skip_lines: Collection[int]
-    encoding: str | None
+Source: TypeAlias = str | os.PathLike[str] | pd.DataFrame
+_LINES_SEARCHED = 300
 
 
 def read_cells(
-    source: Source, wanted: Collection[str], remarks: list[str]
+    source: Source,
+    wanted: Collection[str],
+    sheet: str | None,
+    skip_lines: Collection[int],
+    encoding: str | None,
+    notes: Notes,
 ) -> tuple[pd.DataFrame, str]:
-    """Return the cells under the `wanted` headings' line, by line number, and their separator."""
-    if not (path := Path(source.path).expanduser()).is_file():
-        raise ValueError(f"There is no file at {path.resolve()}. Check the path.")
-    if isinstance(source.skip_lines, str | int):
-        raise ValueError("SKIP_LINES needs [brackets].")
-    raw = path.read_bytes()
-    if raw.startswith(b"\xd0\xcf\x11\xe0"):
-        raise ValueError("This workbook is an old .xls, or has a password. Save a plain .xlsx.")
-    if raw.startswith(b"PK\x03\x04"):
-        rows, separator = _sheet_rows(raw, source, wanted, remarks), ""
-    else:
-        rows, separator = _text_rows(raw, source, wanted, remarks)
-    if (line := _headings_line(rows, wanted)) is None:
-        start = [(separator or ", ").join(row)[:200] for row in list(rows.values())[:4]]
-        raise ValueError(
-            f"No line has the heading {' or '.join(map(repr, wanted))}. Set TARGET "
-            "to a heading, or ENCODING if they are garbled. "
+    """Return the cells under the `wanted` headings' line, and their separator, if there is one."""
+    if isinstance(source, pd.DataFrame):
+        texts = [list(map(_as_text, row)) for row in source.itertuples(index=False, name=None)]
+        cells = pd.DataFrame(texts, np.arange(len(texts)) + 2, dtype=object)
+        return _named(cells[~cells.index.isin(skip_lines)], list(map(str, source)), notes), ""
+    if not (path := Path(source).expanduser()).is_file():
+        raise TableError(f"There is no file at {path.resolve()}. Check the path.")
+    sheets = read_sheets(path, wanted, _LINES_SEARCHED, encoding=encoding, skip_lines=skip_lines)
+    found = _chosen(sheets, sheet)
+    rows = ((n, row) for n, row in found.rows if "".join(row).strip())
+    top, separator = found.top, found.separator
+    if not found.has_headings:
+        start = [(separator or ", ").join(row)[:200] for _, row in islice(rows, 4)]
+        raise TableError(
+            f"No line has the heading {' or '.join(map(repr, wanted))}. Check its spelling, or "
+            "set ENCODING if the headings are garbled. "
             + ("The file begins:\n" + "\n".join(start) if start else "The file is empty.")
         )
-    _check_title(rows, line, remarks)
-    if separator:
-        _check_quotation_marks(rows, line, separator)
-    remarks.append(f"The headings are on line {line}.")
-    return _frame(rows, line), separator
+    text = f"Encoding: {found.encoding} (if letters look wrong, set ENCODING). Separator: "
+    notes.remarks.append(f"{text}{separator!r}." if separator else f"Sheet: {found.name!r}.")
+    notes.remarks.append(f"The headings are on line {top}.")
+    above = [next(rows)]
+    while above[-1][0] < top:
+        above.append(next(rows))
+    *title, headings = (row for _, row in above)
+    _check_title(title, top, notes)
+    if separator and len(headings) == 1:  # nothing is separated, so a comma is part of its cell
+        cells, separator = _even({n: [separator.join(row)] for n, row in rows}, headings, notes), ""
+    elif (cells := _regular(found, len(headings))) is None:
+        _check_quotation_marks(below := dict(rows), separator, len(headings), notes)
+        cells = _even(below, headings, notes)
+    return _named(cells, headings, notes), separator
 
 
-def gaps(cells: pd.DataFrame, missing: Iterable[object]) -> pd.DataFrame:
-    codes = {"", *(folded(str(code)) for code in missing)}
-    return cells.map(lambda cell: folded(cell) in codes).astype(bool)
+def _as_text(cell: object) -> str:
+    text = "" if pd.isna(cell) is True else str(cell)
+    return Stored(text.removesuffix(".0")) if pd.api.types.is_float(cell) else text
 
 
-def _decoded(raw: bytes, encoding: str | None, remarks: list[str]) -> str:
-    if encoding:
-        try:
-            return raw.decode(encoding).removeprefix("\ufeff")
-        except (UnicodeError, LookupError) as error:
-            raise ValueError(f"ENCODING = {encoding!r} does not read this file: {error}") from None
-    text = charset_normalizer.from_bytes(raw, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if text is None:
-        raise ValueError("The file's encoding was not recognised. Set ENCODING.")
-    remarks.append(f"Encoding: {text.encoding}. If letters look wrong, set ENCODING.")
-    return str(text)
+def _chosen(sheets: list[Sheet], name: str | None) -> Sheet:
+    named = {tidy(sheet.name): sheet for sheet in sheets}
+    if name is not None and not sheets[0].separator:
+        if (chosen := find(name, named)) is None:
+            raise TableError(f"SHEET is {name!r}, but the workbook has {list(named)}.")
+        return named[chosen]
+    if len(fitting := [title for title in named if named[title].has_headings]) > 1:
+        raise TableError(f"The headings are on the sheets {fitting}. Set SHEET.", sheet=fitting[0])
+    return named[fitting[0]] if fitting else sheets[0]
 
 
-def _text_rows(
-    raw: bytes, source: Source, wanted: Collection[str], remarks: list[str]
-) -> tuple[Rows, str]:
-    text = io.StringIO(_decoded(raw, source.encoding, remarks), newline=None)
-    lines = ["\n" if n in source.skip_lines else line for n, line in enumerate(text, start=1)]
-    if nulls := [n for n, line in enumerate(lines, start=1) if "\0" in line]:
-        raise ValueError(
-            f"Line {nulls[0]} holds a null character. Remove it or, if the file is UTF-16, set "
-            'ENCODING = "utf-16-le".'
-        )
-    csv.field_size_limit(max(csv.field_size_limit(), len(raw)))
-    sample = [line for line in lines if line.strip()][:_LINES_SAMPLED]
-    # A few rows of decimal commas can mislead CleverCSV, so it chooses among what shows a heading.
-    marks = [mark for mark in _SEPARATORS if _headings_line(_split(sample, mark), wanted)]
-    separator = (marks or _SEPARATORS)[0]
-    if len(marks) != 1:
-        import clevercsv  # slow to load
-
-        dialect = clevercsv.Detector().detect("".join(sample), delimiters=marks or _SEPARATORS)
-        separator = (dialect and dialect.delimiter) or separator
-    remarks.append(f"Separator: {separator!r}.")
-    return _split(lines, separator), separator
-
-
-def _split(lines: list[str], separator: str) -> Rows:
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    rows, first = {}, 1
-    for row in reader:  # a quoted cell can span several lines
-        rows[first], first = row, reader.line_num + 1
-    return _filled(rows)
-
-
-def _sheet_rows(raw: bytes, source: Source, wanted: Collection[str], remarks: list[str]) -> Rows:
-    import openpyxl  # slow to load
-
-    try:
-        with warnings.catch_warnings(action="ignore"):  # about styles and such, which are not read
-            book = openpyxl.load_workbook(io.BytesIO(raw), data_only=True)
-    except (zipfile.BadZipFile, KeyError, OSError, SyntaxError, ValueError):
-        raise ValueError("This is not a readable workbook. Save it as .xlsx or CSV.") from None
-    names = [sheet.title for sheet in book.worksheets]
-    if source.sheet is not None:
-        if (chosen := find(source.sheet, {tidy(name) for name in names})) is None:
-            raise ValueError(f"SHEET is {source.sheet!r}, but the workbook has {names}.")
-        names = [name for name in names if tidy(name) == chosen]
-    sheets = {}
-    for name in names:
-        rows = enumerate(book[name].iter_rows(), start=1)
-        kept = {n: list(map(_as_text, row)) for n, row in rows if n not in source.skip_lines}
-        sheets[name] = _filled(kept)
-    fitting = [name for name in names if _headings_line(sheets[name], wanted)] or names
-    if len(fitting) > 1:
-        raise ValueError(
-            f"The heading {' or '.join(map(repr, wanted))} should be on just one of the sheets "
-            f"{fitting}. Set SHEET to the one that you mean."
-        )
-    remarks.append(f"Sheet: {fitting[0]!r}.")
-    return sheets[fitting[0]]
-
-
-def _as_text(cell: Any) -> str:
-    """Write a workbook's cell as a CSV file would hold it, but with all its digits."""
-    if cell.value is None:
-        return ""
-    if type(cell.value) not in (int, float):
-        return str(cell.value).removesuffix(" 00:00:00" * cell.is_date)
-    if "%" in re.sub(r'"[^"]*"|[\\_*].', "", cell.number_format):
-        return Stored(f"{100 * cell.value:.15g}%")
-    width = len(cell.number_format) if re.fullmatch("0+", cell.number_format) else 0
-    return Stored(str(cell.value).removesuffix(".0").zfill(width))
-
-
-def _filled(rows: Rows) -> Rows:
-    return {n: row for n, row in rows.items() if "".join(row).strip()}
-
-
-def _headings_line(rows: Rows, wanted: Collection[str]) -> int | None:
-    """Choose the line with the most of the wanted headings, then the fullest, then the first."""
-    keys = set(map(folded, wanted))
-    ranks = [
-        (len(keys.intersection(map(folded, row))), sum(bool(cell.strip()) for cell in row), -n)
-        for n, row in rows.items()
-    ]
-    found, _, line = max(ranks, default=(0, 0, 0))
-    return -line if found else None
-
-
-def _check_title(rows: Rows, line: int, remarks: list[str]) -> None:
-    above = [row for n, row in rows.items() if n < line]
+def _check_title(above: list[list[str]], top: int, notes: Notes) -> None:
     counts = [sum(bool(re.match(r"[+-]?\d", cell)) for cell in row) for row in above]
     if sum(count > 1 for count in counts) > 2:
-        raise ValueError(
-            f"There seems to be another table above the headings on line {line}. Save one table "
-            f"to a file, or set SKIP_LINES = range({line}) to leave it out."
+        notes.problem(
+            f"There seems to be another table above the headings on line {top}. Save one table "
+            f"to a file, or set SKIP_LINES = range({top}) to leave it out.",
+            skip_lines=range(1, top),
         )
-    if above:
-        remarks.append(f"Left out, as a title: all that is above line {line}.")
+    elif above:
+        notes.remarks.append(f"Left out, as a title: all that is above line {top}.")
 
 
-def _check_quotation_marks(rows: Rows, line: int, separator: str) -> None:
-    for n, row in rows.items():
-        spans = [cell for cell in row if "\n" in cell and n > line]
-        if any(cell.count(separator) >= len(rows[line]) - 1 for cell in spans):
-            raise ValueError(
+def _regular(sheet: Sheet, width: int) -> pd.DataFrame | None:
+    """Let pandas, which is much faster, split text in which every line is plainly one full row."""
+    separator, lines = sheet.separator, sheet.lines[sheet.top :]
+    blank = separator + " \t\r\n"
+    used = [n for n, line in enumerate(lines) if line.lstrip(blank)]
+    text = "".join(lines[n] for n in used).replace("\r", "\n")  # pandas skips the empty lines
+    if '"' in text or {lines[n].count(separator) for n in used} != {width - 1}:
+        return None
+    options = {"header": None, "dtype": object, "na_filter": False, "skipinitialspace": True}
+    cells = pd.read_csv(io.BytesIO(text.encode()), sep=separator, **options)
+    return cells.set_axis(np.array(used) + sheet.top + 1)
+
+
+def _check_quotation_marks(
+    rows: dict[int, list[str]], separator: str, width: int, notes: Notes
+) -> None:
+    for n, row in rows.items() if separator else ():
+        if any(("\n" in c or "\r" in c) and c.count(separator) >= width - 1 for c in row):
+            notes.problem(
                 f"A quotation mark on line {n} makes one cell of the lines after it. Remove the "
-                f"mark, or add {n} to SKIP_LINES."
+                "mark, or add the line to SKIP_LINES.",
+                skip_lines=[n],
             )
 
 
-def _frame(rows: Rows, line: int) -> pd.DataFrame:
-    names = [tidy(cell) for cell in rows[line]]
-    below = {n: row for n, row in rows.items() if n > line}
-    if not below:
-        raise ValueError(f"There are no rows under the headings on line {line}.")
-    named = max(j + 1 for j, name in enumerate(names) if name)
-    for n, row in below.items():
-        if len(row) < named or "".join(row[len(names) :]).strip():
-            raise ValueError(
-                f"Line {n} has {len(row)} cells for {len(names)} headings. If it is not data, add "
-                f"{n} to SKIP_LINES. If commas are both separator and decimal mark, save the file "
-                "with semicolons. If the rows begin with names, give that column a heading."
-            )
-    headings = [name or f"column {j + 1}" for j, name in enumerate(names)]
-    if twice := {name for name in headings if headings.count(name) > 1}:
-        raise ValueError(f"The heading {min(twice)!r} is repeated. Rename one.")
-    padded = [(row + [""] * len(names))[: len(names)] for row in below.values()]
-    cells = pd.DataFrame(padded, index=list(below), columns=headings, dtype=object)
-    used = [bool(name or "".join(cells.iloc[:, j]).strip()) for j, name in enumerate(names)]
-    return cells.loc[:, used]
+def _even(rows: dict[int, list[str]], headings: list[str], notes: Notes) -> pd.DataFrame:
+    """Return the rows that have a cell for each heading, and no more."""
+    width, least = len(headings), max(j + 1 for j, name in enumerate(headings) if name.strip())
+    if uneven := [n for n, row in rows.items() if len(row) < least or "".join(row[width:]).strip()]:
+        notes.problem(
+            f"Line {uneven[0]} has {len(rows[uneven[0]])} cells for {width} headings (uneven lines:"
+            f" {len(uneven)}). If it is not data, add it to SKIP_LINES. If commas are both "
+            "separator and decimal mark, save the file with semicolons. If the rows begin with "
+            "names, give that column a heading.",
+            skip_lines=uneven if len(uneven) < len(rows) / 2 else [],
+        )
+    padded = [(row + [""] * width)[:width] for row in rows.values()]
+    return pd.DataFrame(padded, list(rows), dtype=object).drop(index=uneven)
+
+
+def _named(cells: pd.DataFrame, headings: list[str], notes: Notes) -> pd.DataFrame:
+    if cells.empty:
+        notes.refuse_if_any()
+        raise TableError("There are no rows under the headings.")
+    names = [tidy(heading) or f"column {j + 1}" for j, heading in enumerate(headings)]
+    if twice := sorted({name for name in names if names.count(name) > 1}):
+        raise TableError(f"The headings {twice} are repeated. Rename them.")
+    used = [bool(h.strip() or "".join(cells.iloc[:, j]).strip()) for j, h in enumerate(headings)]
+    return cells.set_axis(names, axis=1).loc[:, used]

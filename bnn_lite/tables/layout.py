@@ -4,7 +4,9 @@ from typing import TypedDict
 
 import pandas as pd
 
-ATTRIBUTE = "table_layout_"
+from bnn_lite.spreadsheets import TableError
+
+DAYS, TRUTH = "days since 1970", "1 for TRUE and 0 for FALSE"  # the units that are not written
 
 
 class Layout(TypedDict):
@@ -19,10 +21,12 @@ class Layout(TypedDict):
 
 
 def encoded(values: pd.DataFrame, layout: Layout) -> pd.DataFrame:
-    """Return the numeric inputs, and then a column of zeros and ones for each category."""
-    kinds = {name: pd.CategoricalDtype(known) for name, known in layout["categories"].items()}
-    inputs = values[[*layout["units"], *kinds]].astype(kinds)
-    X = pd.get_dummies(inputs, columns=list(kinds), dtype=float)
+    """Return the numeric inputs, and then zeros and ones for each category, or NaN for a gap."""
+    parts = [values[list(layout["units"])].astype(float)]
+    for name, known in layout["categories"].items():
+        ones = pd.get_dummies(values[name].astype(pd.CategoricalDtype(known)), name, dtype=float)
+        parts.append(ones.mask(values[name].isna(), axis=0))
+    X = pd.concat(parts, axis=1)
     if len(twice := X.columns[X.columns.duplicated()]):
-        raise ValueError(f"A category and a column would both be {twice[0]!r}. Rename the column.")
-    return X.astype(float).reset_index(drop=True)
+        raise TableError(f"A category and a column would both be {twice[0]!r}. Rename the column.")
+    return pd.DataFrame(X.to_numpy(), columns=X.columns)  # in one block, however many columns

@@ -13,12 +13,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bnn_lite.tables.files import Source, Stored
-from bnn_lite.tables.layout import ATTRIBUTE, Layout, encoded
+from bnn_lite.spreadsheets import Stored, TableError
+from bnn_lite.tables.files import Source, read_cells
+from bnn_lite.tables.layout import Layout, encoded
 from bnn_lite.tables.new_rows import NewRows, read_new_rows
+from bnn_lite.tables.notes import Notes
 
 _ROWS_SHOWN = 20
-_SETTINGS = re.compile("SHEET|SKIP_LINES|DECIMAL|DAY_FIRST|ENCODING")
 _PLAIN_NUMBER = re.compile(r"\s*-?(0|[1-9]\d*)([.,]\d+)?\s*")
 
 
@@ -73,7 +74,7 @@ class Predictions:
 
 def predict_table(
     model: Any,
-    path: str | os.PathLike[str],
+    path: Source,
     *,
     coverage: float = 0.95,
     sheet: str | None = None,
@@ -82,68 +83,60 @@ def predict_table(
     day_first: bool | None = None,
     encoding: str | None = None,
 ) -> Predictions:
-    """Predict each row of a file, with a model from `Table.fit` that may have been saved since.
+    """Predict each row of a file or a data frame, with a model from `Table.fit`, saved or not.
 
-    The columns may come in any order. A row with a missing input or an unseen category gets a
-    remark and no prediction, and counts as outside the data.
+    The columns may come in any order. A row with a missing input or an unseen category is
+    predicted without that input, and gets a remark.
     """
-    layout: Layout | None = getattr(model, ATTRIBUTE, None)
+    layout: Layout | None = getattr(model, "table_layout_", None)
     if layout is None:
         raise ValueError("This model does not know its table's columns. Fit it with Table.fit.")
-    source = Path(path).expanduser().absolute()
+    source = Path("table" if isinstance(path, pd.DataFrame) else path).expanduser().absolute()
+    notes, inputs = Notes(skip_lines=skip_lines), [*layout["units"], *layout["categories"]]
     try:
-        rows = read_new_rows(
-            Source(source, sheet, skip_lines, encoding), layout, decimal, day_first
-        )
-    except ValueError as error:
-        message = str(error).replace("Set TARGET to a heading, or", "Add the headings, or set")
-        if setting := _SETTINGS.search(message):
-            message += f"\nFor this file, give that to predict_table, as {setting[0].lower()}=..."
-        raise ValueError(f"In the new rows, {source.name}: {message}") from None
+        cells, separator = read_cells(path, inputs, sheet, skip_lines, encoding, notes)
+        rows = read_new_rows(cells, separator, layout, decimal, day_first, notes)
+    except TableError as error:
+        error.args = (f"In the new rows, {source.name}: {error.args[0]}",)
+        error.as_arguments = True
+        raise
 
-    complete = rows.values.dropna()
-    results, decimals = _results(model, encoded(complete, layout), layout["target"], coverage)
-    results = results.set_axis(complete.index).reindex(rows.cells.index)
-    outside = results.pop("outside the data").ne(False)
+    X = encoded(rows.values, layout).set_axis(rows.values.index)
+    results, decimals = _results(model, X, layout["target"], coverage)
+    outside = rows.has_unseen | model.outside_data(X)
     results["outside the data"] = np.where(outside, "yes", "no")
-    results["remark"] = [
-        _remark(rows, line, layout) if outside[line] else "" for line in outside.index
-    ]
-    summary = (
-        f"Predicted {len(complete)} of {len(results)} rows. Outside the data: {outside.sum()}."
-    )
+    results["remark"] = [_remark(rows, line, layout, outside[line]) for line in outside.index]
+    summary = f"Rows predicted: {len(results)}. Outside the data: {outside.sum()}."
     if len(results) > _ROWS_SHOWN:
         summary += f" The first {_ROWS_SHOWN} are shown."
-    frame, inputs = _joined(rows, results, layout)
-    return Predictions(frame, inputs, [*rows.remarks, summary], decimals, source)
+    frame, read = _joined(rows, results, layout), list(rows.headings.values())
+    return Predictions(frame, read, [*notes.remarks, summary], decimals, source)
 
 
 def _results(model: Any, X: pd.DataFrame, target: str, coverage: float) -> tuple[pd.DataFrame, int]:
     """Return the model's answers, and how many decimals are worth showing."""
-    has_classes = hasattr(model, "classes_")
-    if has_classes:
-        extras = [f"P({label})" for label in model.classes_]
+    if hasattr(model, "classes_"):
+        names, answers, width = [f"P({c})" for c in model.classes_], model.predict_proba(X).T, 0.1
     else:
-        extras = [f"{end} {100 * coverage:g}%" for end in ("lower", "upper")]
-    names = [f"predicted {target}", *extras, "outside the data"]
-    if X.empty:
-        return pd.DataFrame(columns=names), 3
-    answers = model.predict_proba(X).T if has_classes else model.predict_interval(X, coverage)
-    columns = [model.predict(X), *answers, model.outside_data(X)]
-    width = 0.1 if has_classes else np.clip(np.min(answers[1] - answers[0]), 1e-12, 100)
-    return pd.DataFrame(dict(zip(names, columns, strict=True))), 2 - int(np.floor(np.log10(width)))
+        names = [f"{end} {100 * coverage:g}%" for end in ("lower", "upper")]
+        answers = model.predict_interval(X, coverage)
+        width = np.clip(np.min(answers[1] - answers[0]), 1e-12, 100)
+    columns = {f"predicted {target}": model.predict(X), **dict(zip(names, answers, strict=True))}
+    return pd.DataFrame(columns, X.index), 2 - int(np.floor(np.log10(width)))
 
 
-def _remark(rows: NewRows, line: int, layout: Layout) -> str:
+def _remark(rows: NewRows, line: int, layout: Layout, is_outside: bool) -> str:
+    if not is_outside:
+        return "; ".join(rows.faults[line])
     beyond = [
         f"{rows.headings[name]!r} is {'low' if value < low else 'high'}"
         for name, (low, high) in layout["ranges"].items()
-        if not low <= (value := rows.values.at[line, name]) <= high
+        if (value := rows.values.at[line, name]) < low or value > high
     ]
-    return "; ".join(rows.faults[line] or beyond) or "no training row is like it"
+    return "; ".join(rows.faults[line] + beyond) or "no training row is like it"
 
 
-def _joined(rows: NewRows, results: pd.DataFrame, layout: Layout) -> tuple[pd.DataFrame, list[str]]:
+def _joined(rows: NewRows, results: pd.DataFrame, layout: Layout) -> pd.DataFrame:
     """Put the results beside the cells. Only numeric inputs, plainly written, become numbers."""
     frame = rows.cells.copy()
     for name in layout["units"]:
@@ -154,8 +147,7 @@ def _joined(rows: NewRows, results: pd.DataFrame, layout: Layout) -> tuple[pd.Da
     def unused(name: str) -> str:
         return unused(f"{name} (new)") if name in rows.cells else name
 
-    frame = frame.join(results.rename(columns=unused)).rename_axis(unused("line"))
-    return frame, list(rows.headings.values())
+    return frame.join(results.rename(columns=unused)).rename_axis(unused("line"))
 
 
 def _workbook(frame: pd.DataFrame) -> bytes:

@@ -1,7 +1,5 @@
-"""Turn a reader's file into inputs and targets, and choose the rows to hold out."""
+"""Turn a reader's table into inputs and targets, and choose the rows to hold out."""
 
-import os
-import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -9,14 +7,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from sklearn.model_selection import GroupShuffleSplit
+from sklearn.utils.validation import has_fit_parameter
 
-from bnn_lite.tables import dates
-from bnn_lite.tables.amounts import as_numbers, decimal_mark
-from bnn_lite.tables.extra_rows import check_for_totals, without_totals, without_units
-from bnn_lite.tables.files import MISSING, Source, gaps, read_cells
-from bnn_lite.tables.layout import ATTRIBUTE, Layout, encoded
-from bnn_lite.tables.names import find, unified
+from bnn_lite.spreadsheets import TableError
+from bnn_lite.tables.amounts import decimal_mark
+from bnn_lite.tables.columns import WORDS, Reader, check_for_codes, is_category, kind_of
+from bnn_lite.tables.extra_rows import check_for_totals, row_of_units, without_totals, without_units
+from bnn_lite.tables.files import Source, read_cells
+from bnn_lite.tables.layout import DAYS, Layout, encoded
+from bnn_lite.tables.names import filled, find, unified
+from bnn_lite.tables.notes import Notes
 
+MISSING = ("?", "-", "NA", "N/A", "#N/A", "NaN", "null")
 _LEAST_ROWS = 10
 
 
@@ -24,7 +26,8 @@ _LEAST_ROWS = 10
 class Table:
     """What `read_table` found. Print it to see what was assumed and what was left out.
 
-    `X` is a data frame of numbers, `y` holds the targets, and `lines` each row's line in the file.
+    `X` is a data frame of numbers, with NaN for a gap. `y` holds the targets, and `lines` each
+    row's line in the file. A data frame's first row is line 2, as it would be in a file.
     """
 
     X: pd.DataFrame
@@ -34,6 +37,7 @@ class Table:
     _layout: Layout
     _groups: np.ndarray | None
     _times: np.ndarray | None
+    _fits_by_group: bool
 
     def held_out(self, seed: int = 0) -> np.ndarray:
         """Mark a fifth for testing. That is of the groups, the latest rows, or rows at random."""
@@ -50,10 +54,16 @@ class Table:
         """Fit the estimator to the marked rows, or to all, and return it ready for `predict_table`.
 
         It then carries the headings, units, ranges and categories, and `save` stores those too.
+        If its `fit` takes `groups`, it is given the rows' groups, unless they are an input.
         """
-        X, y = (self.X, self.y) if rows is None else (self.X.loc[rows], self.y[rows])
-        estimator.fit(X, y)
-        setattr(estimator, ATTRIBUTE, self._layout | {"ranges": _ranges(X, self._layout["units"])})
+        chosen, extras = slice(None) if rows is None else rows, {}
+        takes_groups = self._fits_by_group and has_fit_parameter(estimator, "groups")
+        if takes_groups and self._groups is not None:
+            extras["groups"] = self._groups[chosen]
+        estimator.fit(X := self.X.loc[chosen], self.y[chosen], **extras)
+        present = [name for name in self._layout["units"] if X[name].notna().any()]
+        ranges = {name: [float(X[name].min()), float(X[name].max())] for name in present}
+        estimator.table_layout_ = self._layout | {"ranges": ranges}
         return estimator
 
     def __repr__(self) -> str:
@@ -62,7 +72,7 @@ class Table:
 
 
 def read_table(
-    path: str | os.PathLike[str],
+    path: Source,
     target: str,
     *,
     classify: bool = False,
@@ -80,140 +90,146 @@ def read_table(
     day_first: bool | None = None,
     encoding: str | None = None,
 ) -> Table:
-    """Read a CSV file or an .xlsx workbook, with the settings of the page "Your own table".
+    """Read a CSV file, an .xlsx workbook or a data frame, with the settings of "Your own table".
 
-    Where a guess could change a number, it raises a `ValueError` that names the setting to give,
-    in capitals as on that page.
+    Where a guess could change a number, it raises one `ValueError` that lists every such place.
+    That ends with settings to paste into the page, which its attribute `settings` holds too.
     """
-    if any(isinstance(names, str | int) for names in (ignore, categories, keep, missing)):
-        raise ValueError("IGNORE, CATEGORIES, KEEP and MISSING need [brackets].")
     if group is not None and time is not None:
-        raise ValueError("Rows are held out by GROUP or by TIME. Set just one of them.")
-    remarks: list[str] = []
-    cells, separator = read_cells(Source(path, sheet, skip_lines, encoding), [str(target)], remarks)
+        raise TableError("Rows are held out by GROUP or by TIME. Set just one of them.")
+    notes = Notes(
+        ignore=ignore, categories=categories, keep=keep, missing=missing, skip_lines=skip_lines
+    )
+    cells, separator = read_cells(path, [str(target)], sheet, skip_lines, encoding, notes)
+    if isinstance(path, pd.DataFrame):
+        categories = [*categories, *path.select_dtypes("category")]
     (target,) = _headings("TARGET", [target], cells)
     ignore, keep = _headings("IGNORE", ignore, cells), _headings("KEEP", keep, cells)
     categories = _headings("CATEGORIES", categories, cells)
-    groups, times = _headings("GROUP", [group], cells), _headings("TIME", [time], cells)
-    cells, row_units = without_units(cells, missing, remarks)
+    splitters = _headings("GROUP", [group], cells) + _headings("TIME", [time], cells)
+    row_units = row_of_units(cells, missing)
+    cells = without_units(cells, row_units, notes)
 
-    empty = [name for name in cells if name != target and not "".join(cells[name]).strip()]
-    if left_out := [name for name in cells if name in [*ignore, *empty]]:
-        remarks.append(f"Left out, as ignored or empty: {left_out}.")
-    only_to_split = {*groups, *times} - {*keep, *categories}
+    columns = {name: filled(cells[name], missing) for name in cells}
+    if left_out := [name for name in cells if name in ignore or columns[name].empty]:
+        notes.remarks.append(f"Left out, as ignored or empty: {left_out}.")
+    only_to_split = set(splitters) - {*keep, *categories}
     inputs = [name for name in cells if name not in {target, *left_out, *only_to_split}]
-    if target in ignore or not inputs:
-        raise ValueError(
-            f"Of the columns {list(cells)}, the target and an input must be left. Check IGNORE."
+    kinds = _kinds({name: columns[name] for name in inputs}, len(cells), categories, keep, notes)
+    amounts = [name for name in kinds if kinds[name] != WORDS]
+    if not classify and target not in left_out and kind_of(columns[target]):
+        notes.problem(
+            f"The target holds {columns[target].iloc[0]!r}, which is not a number. If it holds "
+            "classes, set CLASSIFY = True.",
+            classify=True,
         )
-    kinds = [name for name in categories if name in inputs]
-    numeric = [name for name in inputs if name not in kinds]
-    amounts = numeric + [target] * (not classify)
-    decimal = decimal_mark(cells[list(dict.fromkeys(amounts + times))], separator, decimal)
-    cells = without_totals(cells, amounts, decimal, remarks)
-    needed = list(dict.fromkeys([*inputs, target, *groups, *times]))
-    cells = cells.loc[_complete_lines(cells[needed], missing, drop_incomplete_rows, remarks)]
-    remarks.append(f"Decimal mark: {decimal!r}. Rows: {len(cells)}.")
+        classify = True  # to find what else would be wrong
+    kinds[target] = WORDS if classify else ""
+    plain = [name for name in kinds if not kinds[name]]
+    marked = list(dict.fromkeys(plain if time is None else plain + splitters))
+    reader = Reader(decimal_mark(cells[marked], separator, decimal, notes), day_first, notes)
+    cells = without_totals(cells, plain, reader.decimal, notes)
+    needed = {target, *splitters, *(kinds if drop_incomplete_rows else ())}
+    lines = _lines_kept(cells, {n: columns[n] for n in [*kinds, *splitters]}, needed, notes)
+    columns = {
+        name: column.loc[lines.intersection(column.index)] for name, column in columns.items()
+    }
+    if target in left_out or len(kinds) == 1:
+        notes.problem(
+            f"Of {list(cells)}, the target and an input must be left. Check IGNORE and CATEGORIES."
+        )
+    if len(lines) < _LEAST_ROWS:
+        notes.problem(f"{len(lines)} rows are left. A fit needs {_LEAST_ROWS} rows.")
+    notes.remarks.append(f"Decimal mark: {reader.decimal!r}. Rows: {len(lines)}.")
 
-    values, units = pd.DataFrame(index=cells.index), {}
-    for name in amounts:
-        is_target, is_kept = name == target, name in keep
-        values[name], units[name] = _amounts(cells[name], decimal, day_first, is_target, is_kept)
-        if units[name]:
-            remarks.append(f"The numbers in {name!r} are in {units[name]}.")
-        if not (is_target or is_kept):
-            _check_for_codes(values[name], remarks)
-    check_for_totals(cells, values)
-    for name in kinds + [target] * bool(classify):
-        values[name] = unified(name, cells[name], match_case, remarks)
-        remarks.append(f"Values of {name!r}: {values[name].value_counts().head(20).to_dict()}")
-    if copies := values.duplicated().sum():
-        remarks.append(
+    read, units = {}, {name: f"({unit.strip('()[]')})" for name, unit in row_units.items()}
+    for name, kind in kinds.items():
+        if kind == WORDS:
+            read[name] = unified(columns[name], match_case, notes)
+            counts = read[name].value_counts().head(20).to_dict()
+            notes.remarks.append(f"Values of {name!r}: {counts}")
+            continue
+        read[name], unit = reader.read(columns[name], kind, can_ignore=name != target)
+        if unit:
+            units[name] = unit
+            notes.remarks.append(f"The unit of {name!r} is {unit}.")
+        may_be_serial = not kind and name not in [target, *keep]
+        check_for_codes(name, read[name].dropna(), may_be_serial, notes)
+    values = pd.DataFrame(read, lines)
+    check_for_totals(cells, values[plain], notes)
+    if copies := pd.util.hash_pandas_object(values, index=False).duplicated().sum():
+        notes.remarks.append(
             f"{copies} rows repeat another exactly. If they are copies, delete them: a held-out "
             "row with a twin in training flatters the scores."
         )
+    labels = None
+    for name in splitters:
+        labels = _labels(columns[name], time is not None, match_case, reader)
+    notes.refuse_if_any()
 
     layout = Layout(
         target=target,
-        units={name: units[name] or row_units.get(name, "") for name in numeric},
-        ranges=_ranges(values, numeric),
-        categories={name: sorted(set(values[name])) for name in kinds},
+        units={name: units.get(name, "") for name in amounts},
+        ranges={},
+        categories={n: sorted(set(read[n])) for n in inputs if kinds.get(n) == WORDS},
         missing=[str(code) for code in missing],
         match_case=bool(match_case),
     )
-    labels = moments = None
-    for name in groups:
-        labels = _varied(name, unified(name, cells[name], match_case, remarks))
-        remarks.append(f"{name!r} divides the rows into {len(set(labels))} groups.")
-    for name in times:
-        moments = _varied(name, _amounts(cells[name], decimal, day_first, False, True)[0])
+    groups, times = (labels, None) if time is None else (None, labels)
     X, y = encoded(values, layout), values[target].to_numpy()
-    return Table(X, y, cells.index.to_numpy(), remarks, layout, labels, moments)
+    by_group = kinds.keys().isdisjoint(splitters)
+    return Table(X, y, lines.to_numpy(), notes.remarks, layout, groups, times, by_group)
 
 
 def _headings(setting: str, names: Iterable[object], cells: pd.DataFrame) -> list[str]:
-    found = []
-    for name in (name for name in names if name is not None):
-        if (heading := find(name, cells.columns)) is None:
-            raise ValueError(f"{setting} names {name!r}, but the headings are {list(cells)}.")
-        found.append(heading)
-    return list(dict.fromkeys(found))
+    found = {name: find(name, cells.columns) or "" for name in names if name is not None}
+    if absent := ", ".join(repr(name) for name in found if not found[name]):
+        raise TableError(f"{setting} names {absent}, but the headings are {list(cells)}.")
+    return list(found.values())
 
 
-def _complete_lines(
-    cells: pd.DataFrame, missing: Collection[object], may_drop: bool, remarks: list[str]
+def _kinds(
+    inputs: dict[str, pd.Series], n_rows: int, categories: list[str], keep: list[str], notes: Notes
+) -> dict[str, str]:
+    """Return the kind of each input that will be used."""
+    kinds = {}
+    for name, column in inputs.items():
+        kind = WORDS if name in categories else kind_of(column)
+        if kind == DAYS and name not in keep:
+            notes.problem(
+                f"Column {name!r} holds dates, such as {column.iloc[0]!r}. Add it to IGNORE, name "
+                "it as TIME to hold out the latest rows, or add it to KEEP to use it as an input.",
+                ignore=[name],
+            )
+        elif kind != WORDS or name in categories + keep or is_category(column, n_rows, notes):
+            kinds[name] = kind
+    return kinds
+
+
+def _lines_kept(
+    cells: pd.DataFrame, columns: dict[str, pd.Series], needed: set[str], notes: Notes
 ) -> pd.Index:
-    holes = gaps(cells, missing)
-    lines = cells.index[holes.any(axis=1)]
-    if len(lines) and not may_drop:
-        raise ValueError(
-            f"The columns {list(holes.columns[holes.any()])} have missing values, on {len(lines)} "
-            f"lines from line {lines[0]}. Fill them in, add a column to IGNORE or a line to "
-            "SKIP_LINES, or set DROP_INCOMPLETE_ROWS = True. If a value such as 'NA' or '-' is "
-            "real, take it out of MISSING."
+    lines = cells.index
+    for name in sorted(columns, key=lambda name: name not in needed):
+        if len(gaps := lines.difference(columns[name].index)):
+            codes = sorted(set(map(str.strip, cells.loc[gaps, name])) - {""})
+            advice = f" If any of {codes} is a value, take it out of MISSING." if codes else ""
+            notes.remarks.append(
+                f"{'Left out' if name in needed else 'Kept'}, with a gap in {name!r}: {len(gaps)} "
+                f"of {len(lines)} rows, from line {gaps[0]} on.{advice}"
+            )
+            lines = lines.difference(gaps) if name in needed else lines
+    return lines
+
+
+def _labels(column: pd.Series, is_time: bool, match_case: bool, reader: Reader) -> np.ndarray:
+    if is_time:
+        labels = reader.read(column, kind_of(column))[0]
+    else:
+        labels = unified(column, match_case, reader.notes)
+        reader.notes.remarks.append(f"{column.name!r} makes {labels.nunique()} groups of the rows.")
+    if labels.nunique() < 2:
+        reader.notes.problem(
+            f"Column {column.name!r} has just one value, so cannot split the rows."
         )
-    if len(lines):
-        remarks.append(f"Left out {len(lines)} incomplete rows, from line {lines[0]} on.")
-    if len(cells := cells.drop(index=lines)) < _LEAST_ROWS:
-        raise ValueError(f"{len(cells)} complete rows are left. A fit needs {_LEAST_ROWS} rows.")
-    for name in cells:
-        if codes := [c for c in cells[name] if re.fullmatch(r"[-−]9{3,}([.,]0*)?", c.strip())]:
-            remarks.append(f"If {codes[0].strip()!r} in {name!r} marks a gap, add it to MISSING.")
-    return cells.index
-
-
-def _amounts(
-    column: pd.Series, decimal: str, day_first: bool | None, is_target: bool, is_kept: bool
-) -> tuple[list[float], str]:
-    if not is_target and column.map(dates.is_date).mean() > 0.5:
-        if is_kept:
-            return dates.as_days(column, day_first), dates.UNIT
-        raise ValueError(
-            f"Column {column.name!r} holds dates, such as {column.iloc[0]!r}. Add it to IGNORE, "
-            "name it as TIME to hold out the latest rows, or add it to KEEP to use it as an input."
-        )
-    remedy = "set CLASSIFY = True" if is_target else "add it to IGNORE or CATEGORIES"
-    return as_numbers(column, decimal, f"If the column is not numeric, {remedy}.")
-
-
-def _check_for_codes(column: pd.Series, remarks: list[str]) -> None:
-    by_name = re.search(r"(^|[\W_])((?i:id|index|no|nr))$|[a-z]I[Dd]$", str(column.name))
-    is_whole = (column % 1 == 0).all()
-    in_order = column.is_monotonic_increasing or np.ptp(column) < 1.1 * len(column)
-    if by_name or (is_whole and column.is_unique and in_order):
-        raise ValueError(
-            f"Column {column.name!r} looks like a serial number, which could give away the order "
-            "of the rows. Add it to IGNORE, or to KEEP to use it."
-        )
-    if is_whole and (column.is_unique or column.between(19000101, 21001231).all()):
-        remarks.append(f"If {column.name!r} holds codes or dates, not amounts, add it to IGNORE.")
-
-
-def _ranges(values: pd.DataFrame, names: Iterable[str]) -> dict[str, list[float]]:
-    return {name: [float(values[name].min()), float(values[name].max())] for name in names}
-
-
-def _varied(name: str, values: list[Any]) -> np.ndarray:
-    if len(set(values)) < 2:
-        raise ValueError(f"Column {name!r} has just one value, so it cannot split the rows.")
-    return np.array(values)
+    return labels.to_numpy()

@@ -46,7 +46,7 @@ def run(tmp_path, monkeypatch):
 
 def test_each_setting_for_reading_reaches_the_argument_of_its_name(run, monkeypatch):
     names = {line.targets[0].id for line in ast.parse(SETTINGS).body}
-    names -= {"PATH", "TARGET", "NEW_ROWS", "SAVE_MODEL", "SEED"}
+    names -= {"PATH", "TARGET", "NEW_ROWS", "SAVE_MODEL", "SEED", "LOG_TARGET"}
     given, defaults = {}, tables.read_table.__kwdefaults__
     assert run([])["MISSING"] == list(defaults["missing"])
 
@@ -92,3 +92,12 @@ def test_a_workbook_is_split_by_time_and_the_model_is_not_saved_over_it(run):
     assert list(space["X_test"].index) == list(range(8))
     assert space["predictions"] is None
     assert Path("a.xlsx").read_bytes() == before and Path("a.npz").is_file()
+
+
+def test_a_data_frame_with_gaps_is_fitted_by_its_logarithm(run):
+    rows = ROWS.assign(crop=np.exp(ROWS["größe"] / 30 + np.sin(np.arange(40)) / 10))
+    rows.loc[::7, "t (°C)"] = np.nan
+    space = run(PATH=rows, TARGET="crop", LOG_TARGET=True, NEW_ROWS=rows[:2])
+    assert space["final"].log_target and len(space["y"]) == 40
+    assert space["most_relevant"] == "größe"
+    assert (space["predictions"].frame["lower 95%"] > 0).all()

@@ -65,19 +65,20 @@ def test_classes_get_their_probabilities(predict, tmp_path):
     model = fitted(tmp_path, BayesianMLPClassifier(**SMALL), labels, classify=True)
     frame = predict(NEW + "1,North,1%\n", model).frame
     assert_allclose(frame[["P(high)", "P(low)"]][:2], model.predict_proba(INPUTS))
-    assert list(frame["predicted y"].fillna("")) == ["low", "high", ""]
+    assert list(frame["predicted y"][:2]) == ["low", "high"]
+    assert frame["P(high)"].iloc[2] + frame["P(low)"].iloc[2] == pytest.approx(1)
 
 
 def test_rows_that_cannot_be_trusted_are_flagged_with_the_reason(predict):
     frame = predict(NEW + "50,East,20%\n5,North,20%\nNA,,20%\n").frame
-    assert list(frame["outside the data"]) == ["no", "no", "yes", "yes", "yes"]
-    assert list(frame["predicted y"].isna()) == [False, False, False, True, True]
+    assert list(frame["outside the data"][:4]) == ["no", "no", "yes", "yes"]
+    assert frame["predicted y"].notna().all()
     assert list(frame["remark"][2:]) == [
         "'mass' is high",
         "'North' was never seen in 'region'",
         "'mass' is missing; 'region' is missing",
     ]
-    assert "Predicted 0 of 1 rows" in str(predict("mass,region,damp\n,East,\n"))
+    assert "Rows predicted: 1." in str(predict("mass,region,damp\n,East,\n"))
 
 
 @pytest.mark.parametrize(
@@ -87,7 +88,7 @@ def test_rows_that_cannot_be_trusted_are_flagged_with_the_reason(predict):
         (NEW.replace("%", ""), "'damp' is in plain numbers, but the model was fitted to %"),
         (NEW.replace("\n", "\nlb,,\n", 1), "'mass' is in lb, but the model was fitted to kg"),
         (NEW + "heavy,East,1%\n", "'heavy' on line 4"),
-        ("mass;region;damp\n1,234;East;1%\n", r"DECIMAL.*\n.*decimal="),
+        ("mass;region;damp\n1,234;East;1%\n", r"DECIMAL(.|\n)*the call:\ndecimal=','"),
     ],
     ids=range(5),
 )
@@ -148,3 +149,64 @@ def test_a_saved_model_keeps_its_columns_in_a_fixed_form(model, predict, tmp_pat
 def test_a_model_that_was_not_fitted_to_a_table_is_refused(predict):
     with pytest.raises(ValueError, match=r"Table\.fit"):
         predict(NEW, BayesianMLPRegressor())
+
+
+class Recorder:
+    """A model with a layout in the stored form, which keeps the inputs that it is asked about."""
+
+    def __init__(self, units, categories):
+        self.table_layout_ = {
+            "target": "y",
+            "units": units,
+            "ranges": {name: [0, 10] for name in units},
+            "categories": categories,
+            "missing": ["NA"],
+            "match_case": False,
+        }
+
+    def predict(self, X):
+        self.inputs = X.to_numpy()
+        return np.zeros(len(X))
+
+    def predict_interval(self, X, coverage):
+        return np.zeros(len(X)), np.ones(len(X))
+
+    def outside_data(self, X):
+        return np.zeros(len(X), bool)
+
+
+@pytest.mark.parametrize(
+    ("units", "categories", "text", "inputs"),
+    [
+        ({}, {"a": ["4", "6"]}, "a,b\n4.0,x\n6,x\n", [[1, 0], [0, 1]]),
+        ({}, {"a": ["4.0", "6.0"]}, "a\n6\n", [[0, 1]]),
+        ({}, {"a": ["East", "East."]}, "a\nEast\nEast.\n", [[1, 0], [0, 1]]),
+        ({}, {"a": ["4", "6"]}, "a\n5\nNA\n", [[np.nan] * 2] * 2),
+        ({"a": ""}, {}, "a\n2,5\nNA\n", [[2.5], [np.nan]]),
+        ({"a": "1 for TRUE and 0 for FALSE"}, {}, "a\nfalse\n1\n", [[0], [1]]),
+        ({"a": "days since 1970"}, {}, "a\n1970-01-03\n", [[2]]),
+        ({"a": ""}, {}, "a\n[mg]\n3\n", [[3]]),
+    ],
+    ids=range(8),
+)
+def test_new_rows_become_the_right_inputs(tmp_path, units, categories, text, inputs):
+    (path := tmp_path / "new.csv").write_text(text, encoding="utf-8")
+    predict_table(model := Recorder(units, categories), path)
+    assert_allclose(model.inputs, inputs)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [("sample,dose\nA,tbd\nB,1\nC,2\n", "'tbd' on line 2"), ("dose\n2.500\n", "DECIMAL")],
+)
+def test_a_first_row_of_words_and_a_lone_doubtful_number_are_not_guessed(tmp_path, text, message):
+    (path := tmp_path / "new.csv").write_text(text, encoding="utf-8")
+    with pytest.raises(ValueError, match=message):
+        predict_table(Recorder({"dose": ""}, {}), path)
+
+
+def test_new_rows_may_be_a_data_frame():
+    model = Recorder({"dose": ""}, {"cylinders": ["4", "6"]})
+    frame = predict_table(model, pd.DataFrame({"dose": [2.125, 3], "cylinders": [6, None]})).frame
+    assert_allclose(model.inputs, [[2.125, 0, 1], [3, np.nan, np.nan]])
+    assert list(frame["remark"]) == ["", "'cylinders' is missing"]

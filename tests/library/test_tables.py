@@ -2,7 +2,10 @@
 
 import importlib
 import io
+import subprocess
 import sys
+import warnings
+from pathlib import Path
 
 import numpy as np
 import openpyxl
@@ -88,30 +91,35 @@ def test_a_file_reads_as_the_clean_one_does(read, content):
     ("content", "message", "remedy"),
     [
         (
-            with_column("site", "Ispra"),
-            "'site' holds 'Ispra' on line 2.*IGNORE",
+            with_column("site", ["Ispra", ""] * 20),
+            "'site' holds words, such as 'Ispra'.*IGNORE",
             {"ignore": ["site"]},
         ),
         (with_column("day", "01.02.2020"), "'day' holds.*IGNORE", {"ignore": ["day"]}),
         (with_column("run", range(40)), "'run' looks like a serial.*IGNORE", {"ignore": ["run"]}),
         (with_column("plotID", 7), "'plotID' looks like a serial", {"ignore": ["plotID"]}),
         (CLEAN.to_csv(), "'column 1' looks like a serial", {"ignore": ["column 1"]}),
-        (TEXT + "1.5,,2.5\n", r"t \(°C\).*line 42.*DROP_INC", {"drop_incomplete_rows": True}),
+        (TEXT + "1.5,tbd,2.5\n", r"t \(°C\).*tbd. on line 42", {"skip_lines": [42]}),
         (TEXT + "Source: the lab\n", "Line 42 has 1 cells.*SKIP_LINES", {"skip_lines": [42]}),
         (TEXT.replace("\n", "\ncm,3,kg\n", 1), "'cm' on line 2.*SKIP_LINES", {"skip_lines": [2]}),
         (TEXT.replace("\n", "\n<1,<2,ND\n", 1), "'<1' on line 2", {"skip_lines": [2]}),
         (TEXT + "Total,1,2\n", "'Total' on line 42", {"skip_lines": [42]}),
-        (SITES + "1,2,3,Total\n", "'site' holds", {"ignore": ["Site"], "skip_lines": [42]}),
+        (TEXT + "1,2,3\0\n", "Line 42 holds a null", {"skip_lines": [42]}),
         (TEXT.encode("utf-16-le"), "ENCODING", {"encoding": "utf-16-le"}),
         (TEXT + as_line(CLEAN.sum()), "Line 42 looks like the sum", {"skip_lines": [42]}),
         (TEXT + "\n" + as_line(CLEAN.mean()), "Line 43 looks like the mean", {"skip_lines": [43]}),
-        ("a,yield\n" + "1,2\n" * 12 + TEXT, r"another.*range\(14\)", {"skip_lines": range(14)}),
+        (
+            "a,yield\n" + "1,2\n" * 12 + TEXT,
+            r"another.*range\(14\)",
+            {"skip_lines": list(range(1, 14))},
+        ),
     ],
     ids=range(15),
 )
 def test_a_message_names_the_cause_and_a_setting_that_mends_it(read, content, message, remedy):
-    with pytest.raises(ValueError, match=message):
+    with pytest.raises(ValueError, match=message) as refusal:
         read(content)
+    assert refusal.value.settings == remedy
     assert_clean(read(content, **remedy))
 
 
@@ -136,17 +144,18 @@ def test_a_doubtful_mark_is_never_guessed(read, cell, decimal, value):
     [
         (b"PK\x03\x04", "workbook"),
         ("", "No line has the heading"),
-        (TEXT.replace("yield", "harvest"), "Set TARGET(.|\n)*harvest"),
+        (TEXT.replace("yield", "harvest"), "No line has the heading 'yield'(.|\n)*harvest"),
         (EUROPEAN.replace(";", ","), "Line 2 has 6 cells for 3 headings"),
         (TEXT.replace("größe", "t (°C)"), "repeated"),
         (EUROPEAN + "1.5;2;3\n", "DECIMAL"),
         (TEXT + '"1,234",2,3\n', "'1,234' in 'größe' on line 42.*DECIMAL"),
-        (TEXT + "1,2,3\0\n", "Line 42 holds a null"),
+        (with_column("a", ["ND"] * 30 + list(range(10))), "'ND' on line 2"),
+        (with_column("yield", ""), "the target and an input must be left"),
         (b"\xd0\xcf\x11\xe0", r"old \.xls"),
         ("a,yield\n", "no rows"),
         ("a,yield\n1.5,2\n", "needs 10 rows"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_a_file_that_cannot_be_read_is_refused(read, content, message):
     with pytest.raises(ValueError, match=message):
@@ -170,11 +179,8 @@ def test_a_note_may_span_lines(read):
     assert_clean(read(with_column("notes", "wet,\nthen dry"), ignore=["notes"]))
 
 
-def test_a_minus_can_be_a_class(read):
-    content = with_column("yield", ["+", "-"] * 20)
-    with pytest.raises(ValueError, match="out of MISSING"):
-        read(content, classify=True)
-    assert set(read(content, classify=True, missing=[]).y) == {"+", "-"}
+def test_a_minus_beside_a_plus_is_a_class(read):
+    assert list(read(with_column("yield", ["+", "-"] * 20), classify=True).y) == ["+", "-"] * 20
 
 
 @pytest.mark.parametrize(
@@ -193,11 +199,13 @@ def test_a_minus_can_be_a_class(read):
         (
             with_column("yield", ["yes", "no", "no."] * 13 + ["no"]),
             {"classify": True},
-            "kept apart",
+            "'no' = 'no.'",
         ),
         (TEXT.replace("\n", "\ncm,K,kg\n", 1), {}, "as units: line 2"),
+        (with_column("date", [45294, 45301] * 20), {"keep": ["date"]}, "format it as dates"),
+        (with_column("area", ["EU", "NA", "US", "EU"] * 10), {}, "['NA'] is a value"),
     ],
-    ids=range(8),
+    ids=range(10),
 )
 def test_what_may_be_a_mistake_is_pointed_out(read, content, settings, notice):
     assert notice in str(read(content, **settings))
@@ -205,7 +213,10 @@ def test_what_may_be_a_mistake_is_pointed_out(read, content, settings, notice):
 
 def test_what_is_left_out_is_reported(read):
     output = str(read(with_column("notes", "") + "1.5,NA,2.5,\n", drop_incomplete_rows=True))
-    assert "['notes']" in output and "1 incomplete rows, from line 42" in output
+    assert (
+        "['notes']" in output
+        and "Left out, with a gap in 't (°C)': 1 of 41 rows, from line 42" in output
+    )
 
 
 def only(cell, other=None):
@@ -237,8 +248,8 @@ def test_a_number_is_read_as_it_is_meant(read, cell, value):
     "cell", ["12 34", "1,23,4", "10²", "1½", "1-2", "(3)", "1e999", "inf", "1_0", "--1", "LOT 12"]
 )
 def test_what_only_resembles_a_number_is_refused(read, cell):
-    with pytest.raises(ValueError, match="on line 2, which is not a number"):
-        read(only(cell), decimal=".")
+    with pytest.raises(ValueError, match="on line 13, which is not a number"):
+        read(only("2.5", cell), decimal=".")
 
 
 @pytest.mark.parametrize("pair", [("12%", "0.12"), ("$5", "€5"), ("5 kg", "5 g"), ("5", "5k")])
@@ -364,6 +375,112 @@ def test_a_mistaken_setting_is_named(read, settings, message):
 
 def test_a_missing_package_is_named_with_the_command_that_installs_it(monkeypatch):
     monkeypatch.delitem(sys.modules, "bnn_lite.tables")
-    monkeypatch.setitem(sys.modules, "clevercsv", None)
-    with pytest.raises(ModuleNotFoundError, match="%pip install clevercsv`"):
+    monkeypatch.setitem(sys.modules, "bs4", None)
+    with pytest.raises(ModuleNotFoundError, match="%pip install beautifulsoup4`"):
         importlib.import_module("bnn_lite.tables")
+
+
+def test_the_shared_reader_loads_nothing_slow():
+    slow = "{'numpy', 'pandas', 'scipy', 'bs4', 'openpyxl'}"
+    code = f"import sys, bnn_lite.spreadsheets; print({slow} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def pasted(refusal):
+    exec(str(refusal.value).partition("paste them into the settings:")[2], {}, settings := {})
+    return {name.lower(): value for name, value in settings.items()}
+
+
+def test_the_raw_penguins_are_read_after_one_refusal():
+    path = Path(__file__).parents[1] / "data" / "penguins_raw.csv"
+    with pytest.raises(ValueError) as refusal:
+        read_table(path, "Body Mass (g)")
+    assert pasted(refusal) == {"ignore": ["Date Egg", "Comments"]}
+    table, known = read_table(path, "Body Mass (g)", **pasted(refusal)), pd.read_csv(path)
+    known = known.dropna(subset="Body Mass (g)")
+    assert_array_equal(table.y, known["Body Mass (g)"])
+    assert_array_equal(table.X["Delta 13 C (o/oo)"], known["Delta 13 C (o/oo)"])
+    assert_array_equal(table.X["Sex_MALE"], known["Sex"].map({"MALE": 1, "FEMALE": 0}))
+
+
+def test_one_refusal_lists_every_problem_and_extends_the_given_settings(read):
+    rows = CLEAN.astype(object).assign(run=range(40), day="2024-01-31", mine=1)
+    rows.iloc[3, 0], rows.iloc[7, 0], rows.iloc[9, 2] = "lost", "<1", "tbd"
+    content = rows.to_csv(index=False) + "Source: the lab\n"
+    with pytest.raises(ValueError) as refusal:
+        read(content, ignore=["mine"], skip_lines=[2])
+    table = read(content, **pasted(refusal))
+    assert_clean(table, CLEAN.drop(index=[0, 3, 7, 9]))
+
+
+@pytest.mark.parametrize("form", ["file", "workbook", "frame"])
+def test_true_and_false_are_one_and_zero(read, form):
+    rows = CLEAN.assign(treated=[True, False] * 20)
+    if form == "frame":
+        table = read_table(rows, "yield")
+    else:
+        table = read(workbook(May=rows) if form == "workbook" else rows.to_csv(index=False).upper())
+    assert list(table.X.iloc[:, 2]) == [1, 0] * 20 and table.X.shape[1] == 3
+
+
+def test_repeated_words_are_categories_and_names_are_left_out(read):
+    rows = CLEAN.assign(site=["East", "East.", "West", "West"] * 10, lab="Mol")
+    table = read(rows.assign(name=[f"plot {i}" for i in range(40)]).to_csv(index=False))
+    assert table.X.iloc[:, 2:].sum().to_dict() == {"site_East": 20, "site_West": 20}
+    assert all(f"{name!r}" in str(table) for name in ("lab", "name"))
+
+
+def test_a_gap_in_an_input_is_kept_and_one_in_the_target_is_not(read):
+    content = SITES + "NA,1,2,Mol\n3,4,5,\n6,7,,Mol\n"
+    table = read(content)
+    assert_array_equal(table.X[40:], [[np.nan, 1, 0, 1], [3, 4, np.nan, np.nan]])
+    assert list(table.y[40:]) == [2, 5] and list(table.lines[40:]) == [42, 43]
+    assert "Left out, with a gap in 'yield': 1 of 43 rows, from line 44" in str(table)
+    assert_array_equal(read(content, drop_incomplete_rows=True).y, CLEAN["yield"])
+
+
+def test_a_numeric_code_for_a_gap_may_have_decimals(read):
+    assert np.isnan(read(TEXT + "-999.0,1,2\n", missing=[-999]).X["größe"][40])
+
+
+def test_a_table_may_hold_only_words(read):
+    table = read("a;yield\n" + "x;p\ny;q\n" * 6, classify=True)
+    assert table.X.to_numpy().tolist() == [[1, 0], [0, 1]] * 6 and list(table.y) == ["p", "q"] * 6
+
+
+def test_a_data_frame_keeps_its_numbers_gaps_and_categories():
+    rows = CLEAN.assign(a=1.234, b=pd.array([1, None] * 20), c=pd.Categorical([4, 6] * 20))
+    table = read_table(rows.set_axis(["x"] * 40), "yield", skip_lines=[2])
+    assert list(table.X) == ["größe", "t (°C)", "a", "b", "c_4", "c_6"]
+    assert_array_equal(table.X.iloc[:2, 2:], [[1.234, np.nan, 0, 1], [1.234, 1, 1, 0]])
+    assert_array_equal(table.y, CLEAN["yield"][1:])
+
+
+@pytest.mark.parametrize("heading", ["Δt", "Tië"])
+def test_valid_utf8_is_read_as_utf8(read, heading):
+    assert read(f"{heading},yield\n" + "−1.1,2\n" * 12).X.to_dict("list") == {heading: [-1.1] * 12}
+
+
+def test_a_wide_table_gives_no_warning(read):
+    rows = pd.DataFrame(np.random.default_rng(0).normal(size=(20, 150))).add_prefix("x")
+    with warnings.catch_warnings(action="error"):
+        X = read(rows.to_csv(index=False), "x0").X
+        X["mine"] = 1
+    assert_array_equal(X.iloc[:, :-1], rows.iloc[:, 1:])
+
+
+class Grouped:
+    def fit(self, X, y, groups=None):
+        self.groups = groups
+
+
+class Ungrouped:
+    def fit(self, X, y):
+        self.n_rows = len(y)
+
+
+def test_groups_reach_a_model_that_takes_them_unless_they_are_an_input(read):
+    table, rows = read(SITES, group="site"), np.arange(40) < 3
+    assert list(table.fit(Grouped(), rows).groups) == ["Ispra", "Mol", "Ispra"]
+    assert table.fit(Ungrouped(), rows).n_rows == 3
+    assert read(SITES, group="site", categories=["site"]).fit(Grouped()).groups is None

@@ -4,12 +4,12 @@ import csv
 import io
 import json
 import re
-import zipfile
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from bnn_lite.spreadsheets import TableError, heading, read_sheets
 from tools import files
 from tools.course import CourseError
 
@@ -73,29 +73,21 @@ def require_legible(text: str, is_unicode: bool, where: str) -> None:
         )
 
 
-def heading(cell: str) -> str:
-    return " ".join(cell.casefold().replace("_", " ").split())
-
-
 def read_grid(path: Path, headings: Collection[str] = ()) -> Grid:
-    """Read a workbook or a CSV file. The separator is the one that reveals the headings."""
-    is_workbook = zipfile.is_zipfile(path)
-    readings, is_unicode = ({",": _workbook(path)}, True) if is_workbook else _separated(path)
-
-    def likeness(choice: tuple[str, int]) -> tuple[int, int]:
-        row = readings[choice[0]][choice[1]]
-        return len(set(map(heading, row)) & set(headings)), sum(map(bool, row))
-
-    choices = [
-        (separator, top)
-        for top in range(_ROWS_ABOVE_HEADINGS)
-        for separator, cells in readings.items()
-        if top < len(cells)
-    ]
-    if not choices:
+    """Read a CSV file, or a workbook's first sheet."""
+    try:
+        sheet = read_sheets(path, headings, _ROWS_ABOVE_HEADINGS, verbatim=True)[0]
+    except TableError as error:
+        if error.settings:  # only text can be mended by a setting, and the course has none
+            raise CourseError(
+                f'{path} is not text in a known encoding. Save it as "CSV UTF-8".'
+            ) from None
+        raise CourseError(f"{path} is neither a CSV file nor an Excel workbook.") from None
+    if not (rows := dict(sheet.rows)):
         raise CourseError(f"{path} is empty.")
-    separator, top = max(choices, key=likeness)
-    return Grid(readings[separator], separator, top, is_unicode)
+    cells, top = list(rows.values()), list(rows).index(sheet.top)
+    shows_unicode = sheet.encoding.startswith("utf") and not path.read_bytes().isascii()
+    return Grid(cells, sheet.separator or ",", top, shows_unicode or not sheet.separator)
 
 
 def read_table(path: Path, headings: Collection[str] = ()) -> Table:
@@ -112,33 +104,6 @@ def read_table(path: Path, headings: Collection[str] = ()) -> Table:
             padded = map(_unguarded, cells + [""] * len(columns))
             rows.append(dict(zip(columns, padded, strict=False)))
     return Table(rows, grid.separator, grid.is_unicode)
-
-
-def _separated(path: Path) -> tuple[dict[str, list[list[str]]], bool]:
-    """Split the text at each separator. Say too whether the file shows that it is Unicode."""
-    from bs4 import UnicodeDammit  # slow to load
-
-    raw = path.read_bytes()
-    decoded = UnicodeDammit(raw, user_encodings=["utf-8", "windows-1252"])
-    text = decoded.unicode_markup or ""
-    if "\0" in text:
-        raise CourseError(f'{path} is not text in a known encoding. Save it as "CSV UTF-8".')
-    csv.field_size_limit(max(csv.field_size_limit(), len(raw)))  # a wrong separator joins cells
-    readings = {
-        separator: list(csv.reader(io.StringIO(text, newline=""), delimiter=separator))
-        for separator in ",;\t|"
-    }
-    return readings, not raw.isascii() and str(decoded.original_encoding).startswith("utf")
-
-
-def _workbook(path: Path) -> list[list[str]]:
-    import openpyxl  # slow to load, and seldom needed
-
-    try:
-        sheet = openpyxl.load_workbook(io.BytesIO(path.read_bytes()), data_only=True).worksheets[0]
-    except (KeyError, OSError, ValueError):
-        raise CourseError(f"{path} is neither a CSV file nor an Excel workbook.") from None
-    return [["" if cell is None else str(cell) for cell in row] for row in sheet.values]
 
 
 def _field(value: object) -> object:
