@@ -35,6 +35,8 @@ def _parser() -> argparse.ArgumentParser:
     benchmark = command("benchmark", "measure accuracy, speed and memory")
     benchmark.add_argument("names", nargs="*", help="run just these; see docs/benchmarks.md")
     benchmark.add_argument("--uci", type=Path, help="the folder of UCI sets and their splits")
+    benchmark.add_argument("--tables", type=Path, help="the folder of published tables")
+    benchmark.add_argument("--boosting-python", type=Path, help="one with CatBoost and NGBoost")
     benchmark.add_argument("--torch-python", type=Path, help="a Python that has laplace-torch")
     course_arguments.add_to(commands.add_parser("course", help="release and grade assignments"))
     exam = command("exam", "write an exam and its marking scheme", "tools.exams.commands:run")

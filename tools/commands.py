@@ -43,4 +43,10 @@ def quick(given: Namespace) -> int:
 def benchmark(given: Namespace) -> int:
     from tools.benchmarks import command
 
-    return command.run(given.names, given.uci, given.torch_python)
+    paths = {
+        "--uci": given.uci,
+        "--tables": given.tables,
+        "--torch-python": given.torch_python,
+        "--boosting-python": given.boosting_python,
+    }
+    return command.run(given.names, paths)

@@ -1,6 +1,6 @@
 """The estimator for labels."""
 
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,21 +10,27 @@ from sklearn.utils.multiclass import check_classification_targets
 from bnn_lite._arrays import Array
 from bnn_lite.datasets import one_hot
 from bnn_lite.estimators.base import BayesianMLP, Seed
-from bnn_lite.estimators.committee import Committee
-from bnn_lite.estimators.inputs import as_row_weights, check_labels
-from bnn_lite.estimators.recipe import Task
-from bnn_lite.estimators.shares import LogLoss, leave_one_out
+from bnn_lite.estimators.diagnosis import Report
+from bnn_lite.estimators.encoding import Encoding
+from bnn_lite.estimators.fitted import Fitted
+from bnn_lite.estimators.groups import design_effects
+from bnn_lite.estimators.inputs import as_groups, as_row_weights, check_labels
+from bnn_lite.estimators.race import Race
+from bnn_lite.estimators.rows import Sample
+from bnn_lite.estimators.scaling import rounded
+from bnn_lite.estimators.shares import LogLoss, left_out_probabilities
 from bnn_lite.estimators.temperature import fit_temperature, tempered
+from bnn_lite.estimators.weighted import WeightedLabels
 from bnn_lite.model.likelihoods import Logistic, Softmax
 
 
 class BayesianMLPClassifier(ClassifierMixin, BayesianMLP):
     """Classification with honest probabilities: a committee of Bayesian networks.
 
-    The parameters are those of `BayesianMLPRegressor`, without `noise_std`, `log_target` and
-    `race`: a classifier's evidence can creep up for a long time, so every network runs on. Labels
-    may be of any kind. Two classes get a logistic output, and more a softmax (Chapter 12). The
-    prior "auto" tries "layer" and "input", and hidden_layers="auto" means one.
+    The parameters are those of `BayesianMLPRegressor`, without `noise_std`, `log_target`,
+    `bounds` and `race`: a classifier's evidence can creep up for a long time, so every network runs
+    on. Labels may be of any kind. Two classes get a logistic output, and more a softmax
+    (Chapter 12). The prior "auto" tries "layer" and "input", and hidden_layers="auto" means one.
 
     Parameters
     ----------
@@ -32,7 +38,7 @@ class BayesianMLPClassifier(ClassifierMixin, BayesianMLP):
         Multiplies each row's weight by its class's. The probabilities then describe a world in
         which the classes are that much more common.
     robust : bool
-        Leaves out the rows that have a wild input.
+        Names any wild input in a warning.
     calibrate : bool
         Sharpens or flattens the moderated probabilities by a temperature (Chapter 12).
 
@@ -47,7 +53,7 @@ class BayesianMLPClassifier(ClassifierMixin, BayesianMLP):
     temperature_ : float
         Fitted to the leave-one-out predictions. Below one, it makes the committee surer.
     distrusted_rows_ : array of int
-        The positions of the rows that were left out.
+        Empty, for no label is wild.
 
     Examples
     --------
@@ -57,7 +63,6 @@ class BayesianMLPClassifier(ClassifierMixin, BayesianMLP):
     (['low', 'high'], [False, True])
     """
 
-    _RELEASED: ClassVar[dict[str, Any]] = BayesianMLP._RELEASED | {"class_weight": None}
     classes_: np.ndarray
     temperature_: float
 
@@ -75,7 +80,7 @@ class BayesianMLPClassifier(ClassifierMixin, BayesianMLP):
         max_cycles: int = 100,
         n_jobs: int | None = None,
         random_state: Seed = None,
-        verbose: bool = False,
+        verbose: bool | None = None,
     ) -> None:
         self.hidden_units, self.hidden_layers = hidden_units, hidden_layers
         self.n_networks, self.prior, self.weight_precision = n_networks, prior, weight_precision
@@ -83,55 +88,67 @@ class BayesianMLPClassifier(ClassifierMixin, BayesianMLP):
         self.max_cycles = max_cycles
         self.n_jobs, self.random_state, self.verbose = n_jobs, random_state, verbose
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        super().__setstate__({"temperature_": 1.0} | state if "members_" in state else state)
-
-    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+    def fit(
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        sample_weight: ArrayLike | None = None,
+        groups: ArrayLike | None = None,
+    ) -> Self:
         """Fit to a table X and one label per row.
 
         A row of weight w counts as w rows, so large weights claim much data: scale survey weights
         to a mean of one. Unlike repeated rows, it counts once when the widths are chosen.
+
+        Rows with the same label in `groups` count for less, the more alike their classes are. The
+        committee is then judged on whole groups that it has not seen.
         """
-        check_labels(y)
-        inputs, labels = self._checked(X, y)
+        check_labels(y, "y")
+        table, levels, labels = self._checked(X, y)
         check_classification_targets(labels)
         classes, codes = np.unique(labels, return_inverse=True)
-        n_outputs = 1 if len(classes) <= 2 else len(classes)
-        self._recipe().check_size(len(inputs), inputs.shape[1], n_outputs)
-        copies = as_row_weights(sample_weight, len(inputs))
+        n_rows, n_outputs = len(table), 1 if len(classes) <= 2 else len(classes)
+        self._recipe().check_size(n_rows, table.shape[1], n_outputs)
+        copies = as_row_weights(sample_weight, n_rows)
         weights = copies * self._class_weights(classes, codes, copies)[codes]
-        Y = one_hot(codes, len(classes))
-        rows, wild = self._screened(inputs, Y, weights)
-        if len(present := classes[np.unique(codes[rows])].tolist()) == 1:
+        if len(present := classes[np.unique(codes[weights > 0])].tolist()) < 2:
             raise ValueError(
-                f"y holds only one class, {present[0]!r}, in the rows that count. A classifier "
-                "needs at least two."
+                f"y holds only one class, {', '.join(map(repr, present))}, in the rows that count. "
+                "A classifier needs at least two."
             )
-        likelihood = Logistic() if n_outputs == 1 else Softmax()
-        targets = Y[rows, -n_outputs:]
-        fit = self._raced(inputs[rows], targets, weights[rows], likelihood, copies[rows].clip(1))
-        T = fit_temperature(_left_out(fit.committee), Y[rows], fit.weights) if self.calibrate else 1
-        self._adopt(X, fit, wild, classes_=classes, temperature_=float(T))
+        Y, groups = one_hot(codes, len(classes)), as_groups(groups, n_rows)
+        sample = Sample(table, levels, Y, weights, groups, np.arange(n_rows)).take(weights > 0)
+        weights = sample.weights / design_effects(sample.Y, sample.groups)
+        likelihood: Any = Logistic() if n_outputs == 1 else Softmax()
+        if np.any(weights != 1):
+            likelihood = WeightedLabels(likelihood, weights, copies[sample.positions].clip(1))
+        encoding = Encoding.of(sample.table, levels, weights)
+        inputs, judge = rounded(encoding.apply(sample.table)), LogLoss(weights, sample.groups)
+        members = self._run(
+            Race(self._recipe(), inputs, sample.Y[:, -n_outputs:], likelihood, judge)
+        )
+        fitted = Fitted.of(levels, encoding, members, self.n_networks)
+
+        P = fitted.committee.average(lambda voter: left_out_probabilities(voter, sample.groups))
+        P = _moderated(P, fitted.doubt(sample.table))
+        T = fit_temperature(P, sample.Y, weights) if self.calibrate else 1.0
+        effect = "sharpens" if T < 1 else "flattens"
+        notes = [f"A temperature of {T:.2f} {effect} the probabilities."] if self.calibrate else []
+        has_learnt = _beats_a_guess(tempered(P, T), sample.Y, weights)
+        report = Report(members, has_learnt, notes, np.empty(0, np.intp))
+        self._adopt(X, sample, report, _fitted=fitted, classes_=classes, temperature_=T)
         return self
 
     def predict_proba(self, X: ArrayLike) -> Array:
         """Return the probability of each class, in the order of `classes_`."""
-        inputs = self._inputs(X)
-        P = _by_class(self._committee.probabilities(inputs))
-        return P if self.temperature_ == 1 else tempered(P, self.temperature_)
+        table, fitted = self._new_rows(X), self._fitted
+        P = fitted.committee.probabilities(fitted.encoding.apply(table))
+        return tempered(_moderated(P, fitted.doubt(table)), self.temperature_)
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         """Return the most probable label for each row."""
         best = self.predict_proba(X).argmax(axis=1)
         return self.classes_[best]
-
-    def _task(self) -> Task:
-        # Log odds have no set scale. Labels say less than measurements do, so they settle sooner.
-        return Task(LogLoss(), "layer", 5e-4, tries_depth=False)
-
-    def _notes(self) -> list[str]:
-        T, effect = self.temperature_, "sharpens" if self.temperature_ < 1 else "flattens"
-        return [f"A temperature of {T:.2f} {effect} the probabilities."] * (T != 1)
 
     def _class_weights(self, classes: np.ndarray, codes: np.ndarray, weights: Array) -> Array:
         if isinstance(self.class_weight, str) and self.class_weight == "balanced":
@@ -150,13 +167,11 @@ class BayesianMLPClassifier(ClassifierMixin, BayesianMLP):
         return found
 
 
-def _by_class(P: Array) -> Array:
-    return np.column_stack([1 - P, P]) if P.shape[1] == 1 else P
+def _moderated(P: Array, doubt: Array) -> Array:
+    """Allow for this further variance in the log odds, by MacKay's formula (Chapter 12)."""
+    return tempered(P, np.sqrt(1 + np.pi * doubt.mean(axis=1, keepdims=True) / 8))
 
 
-def _left_out(committee: Committee) -> Array:
-    total: Any = 0
-    for share, gaussian in committee.voters():
-        parts: Any = leave_one_out(gaussian)
-        total += share * np.concatenate([own.probabilities(f, C) for _, own, f, C in parts])
-    return _by_class(total)
+def _beats_a_guess(P: Array, Y: Array, weights: Array) -> bool:
+    frequencies = np.average(Y, 0, weights)
+    return bool(weights @ np.log(np.sum(P * Y, axis=1) / (Y @ frequencies) + 1e-12) > 0)

@@ -1,22 +1,21 @@
 """Several fitted networks, and the mixture of their predictions (Chapter 14)."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import cast
+from typing import Any, cast
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from bnn_lite._arrays import Array, row_blocks
 from bnn_lite.inference.evidence import Configuration, Process
 from bnn_lite.inference.laplace import Laplace
 from bnn_lite.inference.linearised import Linearised
+from bnn_lite.model.deep import Layers
 from bnn_lite.model.likelihoods import Prediction
-from bnn_lite.model.models import Layered
 from bnn_lite.model.network import Network
 
-# Voters beyond this many floats (1 GB) factorise their matrix afresh for each prediction.
-_FLOATS_KEPT = 125_000_000
+# A network whose matrices hold more than this (16 MB each) builds them afresh whenever it is asked.
+_FLOATS_KEPT = 2_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,65 +51,89 @@ class Member:
         return self.history[-1].gamma
 
 
-class Mixture:
-    """The mixture of some voters' predictive distributions."""
+@dataclass(frozen=True, eq=False)
+class Committee:
+    """The networks that vote, by falling share. `noise` is a new target's variance, or 0.
 
-    def voters(self) -> Iterable[tuple[float, Linearised]]:
-        raise NotImplementedError
+    The weights' variance is dear to compute, and differs little between networks. So it is the
+    average of the first `n_doubters` alone, plus the disagreement of all.
+    """
 
-    def outputs(self, X: ArrayLike) -> Array:
-        return np.sum([w * gaussian.outputs_at(X) for w, gaussian in self.voters()], axis=0)
+    shares: Array
+    voters: tuple[Linearised, ...]
+    n_doubters: int
+    noise: Array
 
-    def predict(self, X: ArrayLike) -> Prediction:
+    @classmethod
+    def of(cls, members: Sequence[Member], n_doubters: int) -> "Committee":
+        voters = tuple(member.gaussian for member in members if member.weight > 0)
+        shares = np.array([member.weight for member in members[: len(voters)]])
+        noises = [_noise(voter.likelihood) + np.zeros(voter.model.n_outputs) for voter in voters]
+        return cls(shares, voters, min(n_doubters, len(voters)), shares @ noises)
+
+    def outputs(self, X: Array) -> Array:
+        return self.average(lambda voter: voter.outputs_at(X))
+
+    def probabilities(self, X: Array) -> Array:
+        return by_class(self.average(lambda voter: voter.probabilities(X)))
+
+    def predict(self, X: Array) -> Prediction:
+        means = [voter.outputs_at(X) for voter in self.voters]
+        doubt = self.average(
+            lambda v: np.einsum("itt->it", v.output_covariance(X)), self.n_doubters
+        )
+        return self.mix(np.array(means), doubt)
+
+    def mix(self, means: Array, doubt: Array) -> Prediction:
         """Count the members' disagreement as uncertainty about the weights."""
-        parts = [(weight, gaussian.predict(X)) for weight, gaussian in self.voters()]
-        mean = np.sum([w * part.mean for w, part in parts], axis=0)
-        spread = [w * (part.weight_variance + (part.mean - mean) ** 2) for w, part in parts]
-        noise = [w * part.noise_variance for w, part in parts]
-        return Prediction(mean, np.sum(spread, axis=0), np.sum(noise, axis=0))
-
-    def probabilities(self, X: ArrayLike) -> Array:
-        return np.sum([w * gaussian.probabilities(X) for w, gaussian in self.voters()], axis=0)
+        mean = np.tensordot(self.shares, means, 1)
+        disagreement = np.tensordot(self.shares, (means - mean) ** 2, 1)
+        return Prediction(mean, doubt + disagreement, self.noise + np.zeros_like(mean))
 
     def covariance(self, X: Array) -> Array:
         """Return how the outputs covary between rows, with shape (outputs, rows, rows)."""
-        mean = self.outputs(X)
-        total = np.zeros((mean.shape[1], len(X), len(X)))
-        for w, gaussian in self.voters():
-            root = np.dstack([gaussian.output_root(X), gaussian.outputs_at(X) - mean])
-            total += w * root.transpose(1, 0, 2) @ root.transpose(1, 2, 0)
+
+        def square(root: Array) -> Array:
+            return root.transpose(1, 0, 2) @ root.transpose(1, 2, 0)
+
+        means = np.dstack([voter.outputs_at(X) for voter in self.voters])
+        disagreement = square((means - (means @ self.shares)[..., None]) * np.sqrt(self.shares))
+        return disagreement + self.average(lambda v: square(v.output_root(X)), self.n_doubters)
+
+    def relevances(self, X: Array, contrasts: bool) -> Array:
+        """Return how far each output, or its contrast with the others, moves with each input.
+
+        That is its root mean square slope, times the input's standard deviation.
+        """
+        sample = X[:: 1 + X.size * self.voters[0].model.n_outputs // 2**20]
+        squares = []
+        for rows in row_blocks(len(sample), max(len(voter.theta) for voter in self.voters)):
+            block = sample[rows]
+            slopes = self.average(lambda v: cast(Layers, v.model).input_slopes(v.theta, block))  # noqa: B023
+            squares.append((slopes - contrasts * slopes.mean(axis=1, keepdims=True)) ** 2)
+        return np.sqrt(np.concatenate(squares).mean(axis=0)) * X.std(axis=0)
+
+    def average(self, answer: Callable[[Any], Array], n_voters: int | None = None) -> Array:
+        """Average the answers of all the voters, or of the first few."""
+        shares, total = self.shares[:n_voters], np.zeros(())
+        for share, voter in zip(shares / shares.sum(), self.voters, strict=False):
+            total = total + share * answer(voter)
+            if isinstance(voter, Laplace):
+                release_if_large(voter)
         return total
 
 
-@dataclass(frozen=True, eq=False)
-class Committee(Mixture):
-    """The members, with their training rows and histories.
+def release_if_large(gaussian: Laplace) -> None:
+    n_weights = len(gaussian.theta)
+    if n_weights * min(n_weights, gaussian.posterior.Y.size) > _FLOATS_KEPT:
+        gaussian.release()
 
-    `has_learnt` says that it predicts left-out rows better than a guess that ignores the inputs.
-    A member with fewer cycles than `cycle_limit` was stopped because it had little more to give.
-    """
 
-    members: tuple[Member, ...]
-    has_learnt: bool = True
-    cycle_limit: int = 0
+def by_class(P: Array) -> Array:
+    """Give two classes a column each."""
+    return np.column_stack([1 - P, P]) if P.shape[1] == 1 else P
 
-    def voters(self) -> Iterator[tuple[float, Laplace]]:
-        floats = 0
-        for member in self.members:
-            if member.weight > 0:
-                yield member.weight, member.gaussian
-                W, n_targets = len(member.gaussian.theta), member.gaussian.posterior.Y.size
-                floats += W * W if n_targets >= W else (W + n_targets) * n_targets
-                member.gaussian.release(keep_factor=floats <= _FLOATS_KEPT)
 
-    def relevances(self, differences_only: bool) -> Array:
-        """Return the root mean square slope along each input, of the outputs or their contrasts."""
-        posterior = self.members[0].gaussian.posterior
-        X = posterior.X[:: 1 + posterior.Y.size * posterior.X.shape[1] // 2**20]
-        voters = [(w, cast(Layered, g.posterior.model), g.theta) for w, g in self.voters()]
-        squares = []
-        for rows in row_blocks(len(X), max(len(theta) for _, _, theta in voters)):
-            slopes = np.sum([w * net.input_slopes(theta, X[rows]) for w, net, theta in voters], 0)
-            slopes -= differences_only * slopes.mean(axis=1, keepdims=True)
-            squares.append(np.mean(slopes**2, axis=1))
-        return np.sqrt(np.concatenate(squares).mean(axis=0))
+def _noise(likelihood: Any) -> float | Array:
+    """A new row is of a new group too, so it has both parts of the noise."""
+    return (1 + getattr(likelihood, "ratio", 0)) / getattr(likelihood, "beta", np.inf)

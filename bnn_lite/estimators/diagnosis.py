@@ -2,67 +2,92 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from bnn_lite._arrays import Array
-from bnn_lite.estimators.committee import Committee, Member
+from bnn_lite._arrays import Array, Integers
+from bnn_lite.estimators import constants
+from bnn_lite.estimators.committee import Member
 from bnn_lite.inference.failures import Failure
-from bnn_lite.report import Prose, table
+from bnn_lite.report import table
 
-# Wide networks creep on for hundreds of cycles with no effect on their predictions. What matters
-# to those is how much is still to be gained, in nats per row.
-_DISTANCE_PER_ROW = 0.2
-_RECENT_GAIN_PER_ROW = 0.1
-_RECENT_CYCLES = 10
-_EARLY_CYCLES = 20
-_ROWS_NAMED = 50
-FEW_ROWS = (
-    "Fewer than 10 rows cannot show how large the noise is. The intervals are at least as wide as "
-    "those of a constant."
-)
+_MOST_NAMED = 50
 
 
-def problems(committee: Committee, remarks: Sequence[str]) -> list[str]:
-    """Return a message for each failure that affects most of the committee's weight."""
-    messages = []
-    for failure in Failure:
-        voters = [member for member in committee.members if member.weight > 0]
-        affected = [m for m in voters if _failure(m, committee.cycle_limit) is failure]
-        if sum(member.weight for member in affected) > 0.5:
-            messages.append(_message(affected[0], failure, FEW_ROWS in remarks))
-    if not messages and not committee.has_learnt:
-        symptom = (
-            "The fit predicts rows that it has not seen no better than a constant does, as far as "
-            "these rows can tell. Its relevances mean little. It needs more rows, or fewer inputs."
-        )
-        messages.append(Failure.COLLAPSE.explain(symptom))
-    return messages
+@dataclass(frozen=True, eq=False)
+class Report:
+    """The members, whether they beat a guess that ignores the inputs, and the rows left out."""
+
+    members: tuple[Member, ...]
+    has_learnt: bool
+    notes: Sequence[str]
+    distrusted: Integers
+
+    def problems(self, max_cycles: int) -> list[str]:
+        """Return a message for each failure that affects most of the committee's weight."""
+        messages = []
+        for failure in Failure:
+            affected = [m for m in self.members if _failure(m, max_cycles) is failure]
+            if sum(member.weight for member in affected) > 0.5:
+                messages.append(_message(affected[0], failure))
+        if not messages and not self.has_learnt:
+            symptom = (
+                "The fit predicts rows that it has not seen no better than a constant does, as far "
+                "as these rows can tell. Its relevances mean little. It needs more rows, or fewer "
+                "inputs."
+            )
+            messages.append(Failure.COLLAPSE.explain(symptom))
+        if len(self.distrusted):
+            messages.append(
+                f"Distrusted and left out: {_rows(self.distrusted)}, where the target lies wildly "
+                "far from what the other rows predict. Check the data. If they are right, pass "
+                "robust=False."
+            )
+        return messages
+
+    def describe(self, names: Sequence[str], relevances: Array, problems: Sequence[str]) -> str:
+        voters = [member for member in self.members if member.weight > 0]
+        n_rows = len(voters[0].gaussian.posterior.X)
+        opening = f"Fitted to {n_rows:,} rows. {len(voters)} of {len(self.members)} networks vote."
+        header = ["weight", "hidden units", "alphas", "log evidence", "gamma", "cycles"]
+        ranked = [(as_text(names[j]), f"{relevances[j]:.3f}") for j in np.argsort(-relevances)]
+        parts = [
+            " ".join([opening, *self.notes]),
+            table(header, map(_member_row, voters)).text,
+            table(["input", "relevance"], ranked).text,
+        ]
+        return "\n\n".join([*parts, *problems])
 
 
-def _failure(member: Member, cycle_limit: int) -> Failure | None:
-    found = member.process.failure
-    if found is Failure.BETA_RUNS_AWAY and _was_cut_short(member):
-        found = Failure.NOT_AT_A_MODE
-    elif found is Failure.NOT_AT_A_MODE and not _has_much_to_gain(member):
-        return None
-    return None if found is Failure.NOT_AT_A_MODE and len(member.history) <= cycle_limit else found
+def stray(rows: Integers, column: str) -> str:
+    return (
+        f"In {column}, the value of {_rows(rows)} lies far from all the others. It was kept. If "
+        "it is a code for a missing value, replace it by NaN."
+    )
 
 
-def _was_cut_short(member: Member) -> bool:
-    """In its first cycles beta rises fast on any precise data, with gamma far below N."""
-    is_young = len(member.history) <= _EARLY_CYCLES and not member.process.converged
-    return is_young and member.gamma < member.gaussian.n_targets / 2
+def novelty(columns: Sequence[str]) -> str:
+    return (
+        f"The training rows never varied in {_listed(columns)} as these rows do: they have a new "
+        "category there, or differ from a constant. The effect is unknown."
+    )
 
 
-def _has_much_to_gain(member: Member) -> bool:
-    recent, n_rows = member.history[-_RECENT_CYCLES - 1 :], len(member.gaussian.posterior.X)
-    gain = recent[-1].log_evidence - recent[0].log_evidence
-    distance = min(state.distance for state in recent)
-    return max(gain / _RECENT_GAIN_PER_ROW, distance / _DISTANCE_PER_ROW) > max(n_rows, 20)
+def _failure(member: Member, max_cycles: int) -> Failure | None:
+    """Wide networks creep on for hundreds of cycles. What matters is how much they still gain."""
+    history, failure = member.history, member.process.failure
+    gain = history[-1].log_evidence - history[-1 - max(len(history) // 4, 1)].log_evidence
+    n_targets = member.gaussian.n_targets
+    # In its first cycles beta rises fast on any precise data, with gamma far below N.
+    is_interpolating = failure is Failure.BETA_RUNS_AWAY and member.gamma > n_targets / 2
+    if is_interpolating or failure in (None, Failure.COLLAPSE):
+        return failure
+    is_unfinished = len(history) > max_cycles and gain > constants.UNFINISHED * n_targets
+    return Failure.NOT_AT_A_MODE if is_unfinished else None
 
 
-def _message(member: Member, failure: Failure, is_widened: bool) -> str:
+def _message(member: Member, failure: Failure) -> str:
     if failure is Failure.NOT_AT_A_MODE:
         return failure.explain(
             f"The fit did not converge in {len(member.history) - 1} cycles, so its predictions and "
@@ -72,47 +97,21 @@ def _message(member: Member, failure: Failure, is_widened: bool) -> str:
         return failure.explain(
             "The fit found no dependence on the inputs, and predicts nearly the same for every row."
         )
-    harm = "noise_std_ is too small" if is_widened else "the error bars are too narrow"
     return failure.explain(
         f"The networks pass almost through their targets: gamma is {member.gamma:.1f} for "
-        f"{member.gaussian.n_targets} target values. Unless the targets are free of noise, {harm}. "
-        "Give noise_std if you know it, or use fewer hidden units or more rows."
+        f"{member.gaussian.n_targets} target values. Unless the targets are free of noise, "
+        "noise_std_ is too small. Give noise_std if you know it, or use fewer hidden units or more "
+        "rows."
     )
 
 
-def distrust(rows: Sequence[int] | np.ndarray, column: str | None) -> str:
-    """Say which rows were left out for a wild value in this column, or else in the target."""
-    more = f" and {len(rows) - _ROWS_NAMED:,} more" if len(rows) > _ROWS_NAMED else ""
-    named = f"row{'s' * (len(rows) > 1)} {', '.join(map(str, rows[:_ROWS_NAMED]))}{more}"
-    cause = f"the value in {column} lies far from all the others, as a code for a missing one would"
-    if column is None:
-        cause = "the target lies wildly far from what the other rows predict"
-    return (
-        f"Distrusted and left out: {named} (counting from 0), where {cause}. Check the data. If "
-        "they are right, pass robust=False."
-    )
+def _rows(rows: Integers) -> str:
+    return f"{'rows' if len(rows) > 1 else 'row'} {_listed(list(rows))} (counting from 0)"
 
 
-def describe(
-    committee: Committee,
-    names: Sequence[str],
-    relevances: Array,
-    notes: Sequence[str],
-    remarks: Sequence[str],
-) -> Prose:
-    voters = [member for member in committee.members if member.weight > 0]
-    n_rows = len(voters[0].gaussian.posterior.X)
-    opening = f"Fitted to {n_rows:,} rows. {len(voters)} of {len(committee.members)} networks vote."
-    header = ["weight", "hidden units", "alphas", "log evidence", "gamma", "cycles"]
-    ranked = [(as_text(names[j]), f"{relevances[j]:.3f}") for j in np.argsort(-relevances)]
-    parts = [
-        " ".join([opening, *notes]),
-        *remarks,
-        table(header, map(_member_row, voters)).text,
-        table(["input", "relevance"], ranked).text,
-        *problems(committee, remarks),
-    ]
-    return Prose("\n\n".join(parts))
+def _listed(items: Sequence[object]) -> str:
+    more = f" and {len(items) - _MOST_NAMED:,} more" if len(items) > _MOST_NAMED else ""
+    return ", ".join(map(str, items[:_MOST_NAMED])) + more
 
 
 def _member_row(member: Member) -> list[object]:

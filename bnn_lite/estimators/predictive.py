@@ -52,14 +52,13 @@ class Student:
         return covariance
 
     def sample(self, between: Array, n: int, rng: np.random.Generator) -> Array:
-        """Return (rows, targets, n)."""
+        """Return (n, rows, targets)."""
         values, vectors = np.linalg.eigh(between.transpose(2, 0, 1))
         white = np.sqrt(values.clip(0))[..., None] * rng.standard_normal((*values.shape, n))
         z = (vectors @ white).transpose(2, 1, 0)
         z += np.sqrt(self.noise_variance) * rng.standard_normal(z.shape)
         half = np.minimum(self.nu, 1e30) / 2
-        draws = self.centre + self.unit * z / np.sqrt(rng.gamma(half, 1 / half, z.shape))
-        return draws.transpose(1, 2, 0)
+        return self.centre + self.unit * z / np.sqrt(rng.gamma(half, 1 / half, z.shape))
 
     @property
     def _scale(self) -> Array:
@@ -76,7 +75,12 @@ class LogNormal(Student):
 
     @property
     def mean(self) -> Array:
-        return _exp(self.centre + self._scale**2 / 2)
+        """Mere doubt must not raise it, so the variance counts up to the training rows' own, or 1.
+
+        Even so it can pass the 95% interval, if they span many powers of ten. It stops there.
+        """
+        mean = _exp(self.centre + np.minimum(self._scale, self.unit.clip(1)) ** 2 / 2)
+        return np.minimum(mean, self.quantile(0.975))
 
     @property
     def std(self) -> Array:

@@ -1,8 +1,9 @@
-"""Fit a recipe's networks in stages, giving further cycles only to those that earn them."""
+"""Successive halving: fit many networks briefly, and give the better half twice the cycles."""
 
+import sys
 from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
@@ -12,28 +13,20 @@ from threadpoolctl import ThreadpoolController
 from tqdm import tqdm
 
 from bnn_lite._arrays import Array
-from bnn_lite.estimators.committee import Committee, Member
-from bnn_lite.estimators.recipe import Design, Recipe
-from bnn_lite.estimators.shares import charged_evidence
+from bnn_lite.estimators import constants
+from bnn_lite.estimators.committee import Member, release_if_large
+from bnn_lite.estimators.groups import GroupNoise, GroupPosterior
+from bnn_lite.estimators.recipe import Design, Recipe, sharp_design
+from bnn_lite.estimators.shares import Judge
 from bnn_lite.inference.evidence import Process, run_process
 from bnn_lite.inference.laplace import Laplace
 from bnn_lite.inference.optimizers import levenberg_marquardt
 from bnn_lite.inference.posterior import Posterior
 from bnn_lite.model.likelihoods import Likelihood
 
-_WARM_UP_STEPS = 10
-_FIRST_STAGE, _LONGEST_STAGE = 12, 26
-# A stage is worth another if it gains this many nats in all, or this many a row.
-_GAIN, _GAIN_PER_ROW = 8.0, 0.05
-# On a shorter table, a voter with a small share changes too little to be carried on.
-_LONG_TABLE, _LEAST_SHARE = 250, 0.04
 # A committee whose histories could hold more weights than this (0.8 GB) keeps only their ends.
 _MAX_HISTORY_ENTRIES = 100_000_000
-_WEIGHTS_KEPT_READY = 400  # Larger networks give up their matrices between stages.
-_DISTANCE_PER_ROW = 0.02
-# A wide network's evidence peaks early and then sinks as it creeps on to more intricate fits.
-# A committee gains by averaging those. A lone network does not, so it stops this soon after.
-_PATIENCE, _PATIENCE_IN_A_RACE = 25, 12
+_SECONDS_WITHOUT_A_BAR = 3
 
 
 class _Runner(NamedTuple):
@@ -43,146 +36,125 @@ class _Runner(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Race:
-    """A recipe and the standardised table on which it is to be carried out."""
+    """A recipe, and the standardised table on which it is to be carried out."""
 
     recipe: Recipe
     X: Array
     Y: Array
-    weights: Array
     likelihood: Likelihood
+    judge: Judge
+    fix_beta: bool = False
 
-    def run(self, rng: np.random.Generator, n_jobs: int | None, verbose: bool) -> Committee:
-        """Try each design once, give the remaining places to the best, and weigh them all."""
-        recipe, designs = self.recipe, self.recipe.designs(self.X, self.Y)
+    def run(
+        self, rng: np.random.Generator, n_jobs: int | None, verbose: bool | None
+    ) -> tuple[Member, ...]:
+        """Try each design, start the best afresh, and race the `n_networks` that look best."""
+        recipe, designs = (
+            self.recipe,
+            self.recipe.designs(len(self.X), self.X.shape[1], self.Y.shape[1]),
+        )
         self.X.flags.writeable = self.Y.flags.writeable = False  # so that the members share them
-        # A long table has more designs than places, and still gains from repeating the best.
-        is_long = recipe.race and recipe.hidden_units == "auto" and len(self.X) >= _LONG_TABLE
-        n_starts = max(len(designs) + is_long * recipe.n_networks // 3, recipe.n_networks)
-        seeds = iter(rng.integers(2**63, size=n_starts))
-        in_stages = recipe.race and n_starts > 1
-        first = min(_FIRST_STAGE, recipe.max_cycles) if in_stages else recipe.max_cycles
-        bar = tqdm(total=n_starts, desc="networks", disable=not verbose)
+        is_open = recipe.hidden_units == "auto"
+        n_repeats = max(recipe.n_networks - len(designs), is_open * recipe.n_networks // 2)
+        first, *later = self._rounds()
+        n_runs = len(designs) + n_repeats + sum(n for n, _ in later)
+        bar = _progress_bar(n_runs, verbose)
+        parallel = Parallel(n_jobs, return_as="generator", max_nbytes=None)
 
-        def started(batch: Sequence[Design], seeds: Iterable[int]) -> list[_Runner]:
-            jobs = [delayed(self._start)(*job, first) for job in zip(batch, seeds, strict=False)]
+        def run(jobs: Iterable[object]) -> list[_Runner]:
             runners = []
             for runner in parallel(jobs):
                 runners.append(runner)
                 bar.update()
             return runners
 
-        with (
-            bar,
-            one_thread(),
-            Parallel(n_jobs, return_as="generator", max_nbytes=None) as parallel,
-        ):
-            # The widest go first, so that no worker is left with one at the end.
-            designs.sort(key=lambda design: -sum(design.widths))
-            field = started(designs, seeds)
-            # There, a dozen cycles are too few to tell which designs deserve repeating.
-            field = self._stages(field, parallel) if is_long and in_stages else field
-            if n_starts > len(designs):
-                repeats = _repeats(designs, self._shares(field), n_starts - len(designs))
-                new = started(repeats, seeds)
-                field += self._stages(new, parallel) if is_long else new
-            field = self._stages(field, parallel) if in_stages and not is_long else field
-            if in_stages and (sharp := recipe.sharp_designs(self.X, self.Y, self._mixed(field))):
-                bar.total += len(sharp)
-                field += self._stages(started(sharp, rng.integers(2**63, size=2)), parallel)
-            order = np.argsort(-self._shares(field), kind="stable")[: recipe.n_networks]
-            field = [field[index] for index in order]
-            shares = self._shares(field)
-        members = [Member(w, r.process) for w, r in zip(shares.tolist(), field, strict=True)]
+        def start(batch: Sequence[Design]) -> list[_Runner]:
+            return run([delayed(self._start)(d, rng.integers(2**63), first[1]) for d in batch])
+
+        with bar, one_thread(), parallel:
+            field = start(designs)
+            shares = self._shares(field)[0]
+            repeats = _in_proportion(designs, shares, n_repeats)
+            if recipe.is_regression and is_open and repeats:
+                residuals = np.tensordot(shares, [runner.marks for runner in field], 1)
+                repeats = [*sharp_design(designs, self.X, residuals), *repeats][:n_repeats]
+            field = self._ranked(field + start(repeats))[: recipe.n_networks]
+            racing = list(range(len(field)))
+            for n_places, n_cycles in later:
+                racing = sorted(racing, key=self._shares(field)[1].__getitem__)[:n_places]
+                jobs = [delayed(self._advance)(field[k], n_cycles) for k in racing]
+                for k, runner in zip(racing, run(jobs), strict=True):
+                    field[k] = runner
+            shares = self._shares(field)[0].tolist()
+        members = [Member(share, r.process) for share, r in zip(shares, field, strict=True)]
         for member in members:
-            member.gaussian.release(keep_factor=member.weight > 0)
-        losses = recipe.task.judge.row_losses(self._mixed(field, shares), self.Y, self.weights)
-        return Committee(
-            tuple(sorted(members, key=lambda member: -member.weight)),
-            _beats_a_guess(*losses, self.weights),
-            recipe.max_cycles * in_stages,
-        )
+            member.gaussian.release()
+        return tuple(sorted(members, key=lambda member: -member.weight))
 
-    def _stages(self, field: list[_Runner], parallel: Parallel) -> list[_Runner]:
-        """Carry on the voters while the committee improves, and others that may overtake them."""
-        worthwhile, last_loss = min(_GAIN, _GAIN_PER_ROW * len(self.X)), np.inf
-        least_share = _LEAST_SHARE if len(self.X) < _LONG_TABLE else 0.0
-        while True:
-            shares, marks = self._shares(field), np.array([runner.marks for runner in field])
-            loss = len(self.X) * self.recipe.task.judge.loss(marks, self.weights)(shares)[0]
-            evidences = np.array([charged_evidence(runner.process.gaussian) for runner in field])
-            jobs: dict[int, object] = {}
-            for k, (process, _) in enumerate(field):
-                n = len(process.history) - 1
-                earlier = process.history[n - min(n // 2, _LONGEST_STAGE)]
-                rise = process.history[n].log_evidence - earlier.log_evidence
-                is_hopeful = rise > max(worthwhile, shares @ evidences - evidences[k])
-                is_useful = shares[k] > least_share and last_loss - loss > worthwhile
-                if (is_hopeful or is_useful) and not process.converged:
-                    end = min(n + min(n, _LONGEST_STAGE), self.recipe.max_cycles)
-                    jobs |= {k: delayed(self._advance)(process, end)} if end > n else {}
-            if not jobs:
-                return field
-            for runner, k in zip(list(parallel(jobs.values())), jobs, strict=True):
-                field[k] = runner
-            last_loss = loss
+    def _rounds(self) -> list[tuple[int, int]]:
+        """Return how many networks run in each round, and to which cycle."""
+        n_places, most = self.recipe.n_networks, self.recipe.max_cycles
+        n_cycles = constants.FIRST_ROUND if self.recipe.race else most
+        rounds = [(n_places, min(n_cycles, most))]
+        while n_cycles < most:
+            n_places, n_cycles = max(n_places // 2, 1), 2 * n_cycles
+            rounds.append((n_places, min(n_cycles, most)))
+        return rounds
 
-    def _shares(self, field: Sequence[_Runner]) -> Array:
-        judge, marks = self.recipe.task.judge, np.array([runner.marks for runner in field])
-        return judge.shares([r.process.gaussian for r in field], judge.loss(marks, self.weights))
+    def _shares(self, field: Sequence[_Runner]) -> tuple[Array, Array]:
+        gaussians = [runner.process.gaussian for runner in field]
+        return self.judge.shares(gaussians, np.array([runner.marks for runner in field]))
 
-    def _mixed(self, field: Sequence[_Runner], shares: Array | None = None) -> Array:
-        shares = self._shares(field) if shares is None else shares
-        return np.tensordot(shares, [runner.marks for runner in field], 1)
+    def _ranked(self, field: Sequence[_Runner]) -> list[_Runner]:
+        return [field[k] for k in np.argsort(self._shares(field)[1], kind="stable")]
 
     def _start(self, design: Design, seed: int, n_cycles: int) -> _Runner:
         network, rng = design.network(self.X.shape[1], self.Y.shape[1]), np.random.default_rng(seed)
         theta, prior = design.start(network, self.X, self.recipe.weight_precision, rng)
-        posterior = Posterior(network, self.X, self.Y, self.likelihood, prior)
-        if design.cautious and posterior.beta is not None and not self.recipe.fix_beta:
-            posterior = posterior.with_hyperparameters(beta=posterior.beta / 10)
+        kind = GroupPosterior if isinstance(self.likelihood, GroupNoise) else Posterior
+        posterior = kind(network, self.X, self.Y, self.likelihood, prior)
         with one_thread():
             if design.prior != "single":
-                # Judged too early, an input whose effect is not linear looks irrelevant.
-                theta = levenberg_marquardt(posterior, theta, _WARM_UP_STEPS).theta
-            return self._advance(Laplace(posterior, theta), n_cycles)
+                theta = levenberg_marquardt(posterior, theta, constants.WARM_UP_STEPS).theta
+            return self._cycle(Laplace(posterior, theta), len(theta), n_cycles)
 
-    def _advance(self, start: Laplace | Process, n_cycles: int) -> _Runner:
-        recipe, n_rows = self.recipe, len(self.X)
-        gaussian = start.gaussian if isinstance(start, Process) else start
-        size = len(gaussian.theta) + np.size(gaussian.posterior.prior.alpha)
-        patience = _PATIENCE_IN_A_RACE if recipe.race else _PATIENCE
+    def _advance(self, runner: _Runner, n_cycles: int) -> _Runner:
+        if runner.process.converged:
+            return runner
         with one_thread():
-            process = run_process(
-                start,
-                n_cycles,
-                n_steps=1,
-                fixed=["alpha"] * bool(recipe.weight_precision) + ["beta"] * recipe.fix_beta,
-                tolerance=max(recipe.task.tolerance * n_rows, 0.01),
-                max_distance=max(_DISTANCE_PER_ROW * n_rows, 2),
-                patience=patience if recipe.n_networks == 1 else np.inf,
-                keep_weights=size * recipe.max_cycles * recipe.n_networks <= _MAX_HISTORY_ENTRIES,
-            )
-            marks = recipe.task.judge.mark(process.gaussian)
-        if len(gaussian.theta) > _WEIGHTS_KEPT_READY:
-            gaussian.release()
-            process.gaussian.release()
+            return self._cycle(runner.process, len(runner.process.gaussian.theta), n_cycles)
+
+    def _cycle(self, start: Laplace | Process, n_weights: int, n_cycles: int) -> _Runner:
+        recipe = self.recipe
+        process = run_process(
+            start,
+            n_cycles,
+            n_steps=1,
+            fixed=["alpha"] * bool(recipe.weight_precision) + ["beta"] * self.fix_beta,
+            tolerance=constants.SETTLED * len(self.X),
+            max_distance=max(constants.NEAR_A_MODE * len(self.X), 2),
+            keep_weights=n_weights * recipe.max_cycles * recipe.n_networks <= _MAX_HISTORY_ENTRIES,
+        )
+        marks = self.judge.mark(process.gaussian)
+        release_if_large(process.gaussian)
+        if isinstance(start, Laplace):
+            start.release()
         return _Runner(process, marks)
 
 
-def _repeats(designs: Sequence[Design], weights: Array, n_places: int) -> list[Design]:
-    """Share the places in proportion to the weights. Every other new start is cautious."""
-    counts, chosen = np.zeros(len(designs)), []
-    for _ in range(n_places):
-        best = int(np.argmax(weights / (1 + counts)))
-        counts[best] += 1
-        chosen.append(replace(designs[best], cautious=bool(counts[best] % 2 == 0)))
-    return chosen
+def _in_proportion(designs: Sequence[Design], shares: Array, n_places: int) -> list[Design]:
+    """Fill the places by D'Hondt's rule."""
+    quotients = shares[:, None] / np.arange(1, n_places + 1)
+    winners = np.argsort(-quotients, axis=None, kind="stable")[:n_places]
+    return [designs[k // n_places] for k in winners]
 
 
-def _beats_a_guess(losses: Array, guesses: Array, weights: Array) -> bool:
-    """Ask for a quarter off the loss, or for a gain of two standard errors on the same rows."""
-    gains, guesses = weights * (guesses - losses), weights * guesses
-    return bool(gains.mean() >= min(guesses.mean() / 4, 2 * gains.std() / np.sqrt(len(gains))))
+def _progress_bar(total: int, verbose: bool | None) -> tqdm:
+    """By default a bar appears only if the fit is long, and somebody can see it."""
+    is_watched = "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
+    if verbose is None and is_watched:
+        return tqdm(total=total, desc="fitting", delay=_SECONDS_WITHOUT_A_BAR, leave=False)
+    return tqdm(total=total, desc="fitting", disable=not verbose)
 
 
 @cache

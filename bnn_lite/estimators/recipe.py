@@ -5,43 +5,22 @@ from dataclasses import dataclass
 import numpy as np
 
 from bnn_lite._arrays import Array, check_count, check_positive
-from bnn_lite.estimators.shares import Judge
+from bnn_lite.estimators import constants
 from bnn_lite.model.deep import DeepNetwork, Layers
 from bnn_lite.model.network import Network
 from bnn_lite.model.priors import GaussianPrior
 
 _MAX_MATRIX_ENTRIES = 25_000_000  # 200 MB
 _MAX_OUTPUTS = 100
-_DEEP_WIDTHS = (8, 12, 16, 24)
-_ROWS_FOR_DEPTH = 400  # With fewer, deep members made the committee worse on validation rows.
-
-
-@dataclass(frozen=True)
-class Task:
-    """What differs between regression and classification.
-
-    `coarse_prior` is tried beside an alpha per input. Changes in the log evidence and in gamma
-    below `tolerance`, per row, no longer affect predictions. `tries_depth` says whether
-    hidden_layers="auto" includes two.
-    """
-
-    judge: Judge
-    coarse_prior: str
-    tolerance: float
-    tries_depth: bool
 
 
 @dataclass(frozen=True)
 class Design:
-    """One kind of network. A `cautious` one starts by assuming ten times the noise variance.
-
-    The first layer starts as steps, spread along each of the `sharp` inputs.
-    """
+    """One kind of network. Its first layer may start as steps, spread along the `sharp` input."""
 
     widths: tuple[int, ...]
     prior: str
-    cautious: bool = False
-    sharp: tuple[int, ...] = ()
+    sharp: int | None = None
 
     def network(self, n_inputs: int, n_outputs: int) -> Network | DeepNetwork:
         if len(self.widths) == 1:
@@ -58,14 +37,10 @@ class Design:
         groups = network.layer_groups() if self.prior == "layer" else network.input_groups()
         alphas = np.ones(groups.max() + 1)
         alphas[groups[network.layer_groups() == 0]] = network.n_inputs
-        if self.sharp:
-            (W1, b1), *_ = network.layers(theta)
-            W1 /= 10
-            for k, j in enumerate(self.sharp):
-                units = np.arange(k, len(b1), len(self.sharp))
-                centres = np.quantile(X[:, j], (np.arange(len(units)) + 0.5) / len(units))
-                W1[units, j] = len(units) / 3  # so that neighbouring steps just overlap
-                b1[units] = -W1[units, j] * centres
+        if self.sharp is not None:
+            (W1, b1), p = network.layers(theta)[0], self.widths[0]
+            W1[:, self.sharp] = p / 3  # so that steps over three standard deviations just overlap
+            b1[:] = -p / 3 * np.quantile(X[:, self.sharp], (np.arange(p) + 0.5) / p)
             alphas = np.minimum(alphas, np.bincount(groups) / np.bincount(groups, theta**2))
         return theta, GaussianPrior(alphas, groups)
 
@@ -74,7 +49,7 @@ class Design:
 class Recipe:
     """The estimators' parameters, checked. They work on standardised data."""
 
-    task: Task
+    is_regression: bool
     hidden_units: int | str
     hidden_layers: int | str
     n_networks: int
@@ -82,7 +57,6 @@ class Recipe:
     weight_precision: float | None
     max_cycles: int
     race: bool
-    fix_beta: bool = False
 
     def __post_init__(self) -> None:
         if self.hidden_layers != "auto":
@@ -120,50 +94,40 @@ class Recipe:
                 "say), or a method made for large networks (Chapter 19)."
             )
 
-    def designs(self, X: Array, Y: Array) -> list[Design]:
-        """Return the first round: one network of each shape and prior."""
+    def designs(self, n_rows: int, n_inputs: int, n_outputs: int) -> list[Design]:
+        """Return one network of each shape and prior, from the smallest to the largest."""
         priors = [self.prior]
         if self.prior == "auto":
-            is_free = self.weight_precision is None
-            priors = [self.task.coarse_prior, "input"] if is_free else ["single"]
+            # Standardised targets put all layers on one scale. Log odds have no set scale.
+            coarse = "single" if self.is_regression else "layer"
+            priors = [coarse, "input"] if self.weight_precision is None else ["single"]
         if self.hidden_units != "auto":
             shape = (int(self.hidden_units),) * self._depth
             return [Design(shape, prior) for prior in priors][: self.n_networks]
-        (n, m), r = X.shape, Y.shape[1]
-        most = 1000 if n * r >= 4000 else 600  # weights, so that the time stays moderate
-        shapes = _ladder(n, m, r, self._depth, most)
-        if (
-            self.hidden_layers == "auto"
-            and self.task.tries_depth
-            and n >= _ROWS_FOR_DEPTH
-            and r <= 4
-        ):
-            # A second layer needs a row for each weight before it pays (Chapter 20).
-            deep = [(width, width) for width in _DEEP_WIDTHS]
-            shapes += [s for s in deep if DeepNetwork(m, s, r).n_weights <= min(n, most)]
-        return [Design(shape, prior) for shape in shapes for prior in priors]
 
-    def sharp_designs(self, X: Array, Y: Array, residuals: Array) -> list[Design]:
-        """Return new starts for the inputs along which neighbouring rows still err alike."""
-        widest = [d for d in self.designs(X, Y) if d.prior == "input" and len(d.widths) == 1][-2:]
-        r = (residuals - residuals.mean(axis=0)) / (residuals.std(axis=0) + 1e-300)
-        r = np.clip(r, -2, 2)  # or two large residuals side by side would decide it
-        in_order = (r[np.argsort(column, kind="stable")] for column in X.T)
-        likeness = np.array([np.mean(s[1:] * s[:-1], axis=0).max() for s in in_order])
-        # Chance gives 1 / sqrt(N). Two columns are as many as a few dozen units can cover.
-        found = [j for j in np.argsort(-likeness)[:2] if likeness[j] > 0.1 + 3 / np.sqrt(len(X))]
-        designs = [Design(d.widths, "input", sharp=tuple(found)) for d in widest if d.widths[0] > 1]
-        return designs if found else []
+        def size(shape: tuple[int, ...]) -> int:
+            return DeepNetwork(n_inputs, shape, n_outputs).n_weights
+
+        n_targets = n_rows * n_outputs
+        ladder = [(2**k,) * self._depth for k in range(7)]
+        # However many inputs there are, a few units are needed to bend at all.
+        needed = [s for s in ladder[1:3] if size(s) * min(size(s), n_targets) < 10**6]
+        shapes = {s for s in ladder if size(s) <= min(2 * n_targets, constants.MOST_WEIGHTS)}
+        if self.hidden_layers == "auto" and self.is_regression:
+            # A second layer needs a row for each weight before it pays (Chapter 20).
+            deep = [(width, width) for width in (8, 12, 16)]
+            shapes |= {s for s in deep if size(s) <= min(n_rows, constants.MOST_WEIGHTS)}
+        ordered = sorted({ladder[0], *needed, *shapes}, key=lambda s: (size(s), s))
+        return [Design(shape, prior) for shape in ordered for prior in priors]
 
     @property
     def _depth(self) -> int:
         return 1 if self.hidden_layers == "auto" else int(self.hidden_layers)
 
 
-def _ladder(n: int, n_inputs: int, n_outputs: int, depth: int, most: int) -> list[tuple[int, ...]]:
-    """Double the width while n rows could use the weights."""
-    sizes = {2**k: DeepNetwork(n_inputs, (2**k,) * depth, n_outputs).n_weights for k in range(1, 7)}
-    wider = [p for p, W in sizes.items() if min(max(2 * n * n_outputs, 50), most) >= W]
-    # However many inputs there are, a few units are needed to bend at all.
-    needed = [p for p in (2, 4) if sizes[p] * min(sizes[p], n * n_outputs) < 10**6]
-    return [(width,) * depth for width in sorted({1, *needed, *wider})]
+def sharp_design(designs: list[Design], X: Array, residuals: Array) -> list[Design]:
+    """Return a sharp start along the input in which neighbouring rows err most alike."""
+    in_order = (np.sign(residuals[np.argsort(column, kind="stable")]) for column in X.T)
+    likeness = [np.sum(signs[1:] * signs[:-1]) for signs in in_order]
+    able = [design for design in designs if design.prior == "input" and len(design.widths) == 1]
+    return [Design(design.widths, "input", int(np.argmax(likeness))) for design in able[-1:]]

@@ -11,7 +11,7 @@ _SMALLEST_PROBABILITY = 1e-16
 _LOG_TEMPERATURES = (-5.0, 5.0)
 
 
-def tempered(P: Array, temperature: float) -> Array:
+def tempered(P: Array, temperature: float | Array) -> Array:
     """Raise each probability to the power 1 / temperature, and scale each row to sum to one.
 
     P has a column for every class, even if there are only two. Their order within a row is kept.
@@ -42,5 +42,5 @@ def fit_temperature(P: Array, Y: Array, weights: Array | None = None) -> float:
     return float(np.exp(minimize_scalar(cost, bounds=_LOG_TEMPERATURES, method="bounded").x))
 
 
-def _log_tempered(P: Array, temperature: float) -> Array:
+def _log_tempered(P: Array, temperature: float | Array) -> Array:
     return log_softmax(np.log(np.maximum(P, _SMALLEST_PROBABILITY)) / temperature, axis=1)

@@ -1,22 +1,50 @@
-"""A likelihood in which some rows count for more than others."""
+"""Likelihoods in which some rows count for more than others. New rows have weight one."""
 
-from dataclasses import dataclass, replace
-from typing import Any, Self
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 import numpy as np
 
 from bnn_lite._arrays import Array, Rows
-from bnn_lite.model.likelihoods import Likelihood
+from bnn_lite.model.likelihoods import GaussianNoise, Likelihood, Logistic, Softmax
 
 
 @dataclass(frozen=True, eq=False)
-class Weighted(Likelihood):
-    """Each row's misfit times its weight. New rows have weight one, and N is the `base` one's.
+class WeightedNoise(GaussianNoise):
+    """Gaussian noise whose precision in each row is beta times the row's weight."""
+
+    weights: Array = field(kw_only=True)
+
+    def whiten(self, residuals: Array) -> Array:
+        """Return residuals that are independent, with precision beta."""
+        return np.sqrt(self.weights)[:, None] * residuals
+
+    def error(self, outputs: Array, Y: Array) -> float:
+        return 0.5 * float(np.sum(self.whiten(outputs - Y) ** 2))
+
+    def misfit(self, outputs: Array, Y: Array) -> tuple[float, Array]:
+        delta = self.weights[:, None] * self.beta * (outputs - Y)
+        return 0.5 * float(np.vdot(delta, outputs - Y)), delta
+
+    def curvature(self, outputs: Array) -> Array:
+        return self.weights[:, None, None] * super().curvature(outputs)
+
+    def take(self, rows: Rows) -> Self:
+        return replace(self, weights=self.weights[rows])
+
+    def reestimated(self, outputs: Array, Y: Array, gamma: float | Array) -> Self:
+        even = GaussianNoise(self.beta, self.n_counted)
+        return self.with_beta(even.reestimated(Y + self.whiten(outputs - Y), Y, gamma).beta)
+
+
+@dataclass(frozen=True, eq=False)
+class WeightedLabels(Likelihood):
+    """Each row's cross-entropy times its weight.
 
     A row stands for `copies` observations, of which leaving one out removes just one.
     """
 
-    base: Any
+    base: Logistic | Softmax
     weights: Array
     copies: Array
 
@@ -24,52 +52,24 @@ class Weighted(Likelihood):
     def one_copy(self) -> Self:
         return replace(self, weights=self.weights / self.copies)
 
-    @property
-    def beta(self) -> float | Array | None:
-        return getattr(self.base, "beta", None)
-
     def check(self, Y: Array) -> None:
         self.base.check(Y)
 
     def error(self, outputs: Array, Y: Array) -> float:
-        if self.beta is None:
-            return self.misfit(outputs, Y)[0]
-        return self.base.error(self._stretched(outputs, Y), Y)
+        certain = np.zeros((*Y.shape, Y.shape[1]))
+        return -float(self.weights @ self.base.log_density(outputs, certain, Y))
 
     def misfit(self, outputs: Array, Y: Array) -> tuple[float, Array]:
-        delta = self.weights[:, None] * self.base.misfit(outputs, Y)[1]
-        if self.beta is not None:
-            return 0.5 * float(np.vdot(delta, outputs - Y)), delta
-        certain = np.zeros((*Y.shape, Y.shape[1]))
-        return -float(self.weights @ self.base.log_density(outputs, certain, Y)), delta
+        return self.error(outputs, Y), self.weights[:, None] * self.base.misfit(outputs, Y)[1]
 
     def curvature(self, outputs: Array) -> Array:
         return self.weights[:, None, None] * self.base.curvature(outputs)
 
     def log_normaliser(self, Y: Array) -> float:
-        return self.base.log_normaliser(Y)
+        return 0.0
 
     def take(self, rows: Rows) -> Self:
         return replace(self, weights=self.weights[rows], copies=self.copies[rows])
 
-    def count(self, Y: Array) -> int:
-        return self.base.count(Y)
-
-    def moments(self, outputs: Array, covariance: Array) -> Any:
-        return self.base.moments(outputs, covariance)
-
     def probabilities(self, outputs: Array, covariance: Array | None = None) -> Array:
         return self.base.probabilities(outputs, covariance)
-
-    def log_density(self, outputs: Array, covariance: Array, Y: Array) -> Array:
-        return self.base.log_density(outputs, covariance, Y)
-
-    def with_beta(self, beta: float | Array) -> Self:
-        return replace(self, base=self.base.with_beta(beta))
-
-    def reestimated(self, outputs: Array, Y: Array, gamma: float | Array) -> Self:
-        return replace(self, base=self.base.reestimated(self._stretched(outputs, Y), Y, gamma))
-
-    def _stretched(self, outputs: Array, Y: Array) -> Array:
-        """Return the outputs whose plain squared residuals are the weighted ones."""
-        return Y + np.sqrt(self.weights)[:, None] * (outputs - Y)

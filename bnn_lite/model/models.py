@@ -7,7 +7,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bnn_lite._arrays import Array, Integers, as_table, as_weights, check_count
+from bnn_lite._arrays import Array, as_table, as_weights, check_count
 
 Backward = Callable[[Array], Array]
 
@@ -37,15 +37,6 @@ class Model(Protocol):
         # A sampler's trajectory may blow up. It is rejected, so it must not be refused.
         outputs, backs = zip(*(self.forward(row, X) for row in np.nan_to_num(thetas)), strict=True)
         return np.array(outputs), lambda d: np.array([back(d[n]) for n, back in enumerate(backs)])
-
-
-class Layered(Model, Protocol):
-    """What grouped priors and committees ask of a network, whatever its depth."""
-
-    def random_weights(self, rng: np.random.Generator) -> Array: ...
-    def layer_groups(self) -> Integers: ...
-    def input_groups(self) -> Integers: ...
-    def input_slopes(self, theta: ArrayLike, X: ArrayLike) -> Array: ...
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bnn_lite._arrays import Array, Integers, as_finite, as_generator, number_or_vector
-from bnn_lite.model.models import Layered
+from bnn_lite.model.deep import Layers
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,12 +71,12 @@ class GaussianPrior:
         return self.precisions(n_weights)
 
 
-def layer_groups(network: Layered) -> Integers:
+def layer_groups(network: Layers) -> Integers:
     """Give each layer's weights a group, and its biases another, counting from the inputs."""
     return network.layer_groups()
 
 
-def input_groups(network: Layered) -> Integers:
+def input_groups(network: Layers) -> Integers:
     """Give the weights from input j the group j, and the rest a group for each kind.
 
     >>> from bnn_lite import Network

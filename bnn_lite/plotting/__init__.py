@@ -4,10 +4,11 @@ from pathlib import Path
 
 import matplotlib.pyplot as plt
 
+from bnn_lite.plotting.effects import effect, residuals
 from bnn_lite.plotting.estimators import calibration, diagnostics
 from bnn_lite.plotting.sliders import slider
 
-__all__ = ["calibration", "diagnostics", "slider", "use_book_style"]
+__all__ = ["calibration", "diagnostics", "effect", "residuals", "slider", "use_book_style"]
 
 
 def use_book_style() -> None:

@@ -99,6 +99,5 @@ def _confidence_and_accuracy(model: "Estimator", X: ArrayLike, y: ArrayLike) -> 
         raise ValueError(f"y has labels that the model never saw: {strays[:5]}. It knows {known}.")
     confidence, correct = P.max(axis=1), model.classes_[P.argmax(axis=1)] == labels
     bins = np.array_split(np.argsort(confidence), int(np.clip(len(P) // 25, 1, 10)))
-    return np.array([confidence[b].mean() for b in bins]), np.array(
-        [correct[b].mean() for b in bins]
-    )
+    promised, found = np.transpose([(confidence[b].mean(), correct[b].mean()) for b in bins])
+    return promised, found

@@ -117,11 +117,9 @@ def table(**changes):
 @pytest.mark.parametrize(
     ("inputs", "y", "message"),
     [
-        (table(b=np.where(np.arange(40) == 7, np.nan, 1)), Y, "column 'b' contains NaN.* row 7"),
-        (table(b=pd.array([1] * 39 + [None], dtype="Int64")), Y, "column 'b' contains NaN"),
         (np.c_[X, np.full(40, np.inf)], Y, "column 2 contains infinity"),
-        (table(town="Ispra"), Y, "column 'town' holds text"),
-        (table(town=pd.Categorical(["Ispra"] * 40)), Y, "column 'town' holds text"),
+        (table(name=[f"p{i}" for i in range(40)]), Y, "column 'name' holds 40 different texts"),
+        (table(b=[*map(str, range(39)), "n.d."]), Y, "'b' holds numbers as text, and also 'n.d.'"),
         ([[1.0, "red"]] * 40, Y, "column 1 holds text"),
         (table(day=pd.Timestamp("2020-01-01")), Y, "column 'day' holds dates"),
         (X, np.r_[Y[:-1], np.nan], "y contains NaN.* row 39"),
@@ -141,7 +139,7 @@ def test_a_bad_table_is_refused_by_name_and_the_earlier_fit_survives(inputs, y, 
     [
         (table()[["b", "a"]], r"same order(.|\n)*\['a', 'b'\]"),
         (table().rename(columns={"b": "c"}), r"unseen at fit time:\n- c"),
-        (table(a=np.nan), "column 'a' contains NaN"),
+        (table(a="high"), "column 'a' holds text"),
     ],
 )
 def test_wrong_columns_at_prediction(inputs, message):
@@ -178,6 +176,8 @@ def test_bad_labels(labels, message):
         {"weight_precision": -1},
         {"noise_std": [1, 2]},
         {"max_cycles": 1.5},
+        {"bounds": (0, 1)},
+        {"bounds": "positive"},
     ],
 )
 def test_a_bad_parameter_is_named(options):

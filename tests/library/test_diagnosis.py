@@ -32,7 +32,7 @@ def test_a_fit_that_learns_nothing_from_many_inputs_says_so(rng, kind):
 
 
 def test_softmax_relevances_are_the_slopes_of_the_centred_logits(rng):
-    X = rng.standard_normal((90, 3))
+    X = rng.uniform(size=(90, 3))
     X = (X - X.mean(axis=0)) / X.std(axis=0)
     labels = np.digitize(X[:, 0] + X[:, 1] ** 2 + 0.3 * rng.standard_normal(90), [0.3, 1.3])
     model = BayesianMLPClassifier(3, n_networks=2, random_state=0).fit(X, labels)

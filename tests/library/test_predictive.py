@@ -21,7 +21,9 @@ def table(n_rows=150):
 
 
 def regressor(**options):
-    return BayesianMLPRegressor(4, n_networks=2, random_state=0, **options)
+    return BayesianMLPRegressor(
+        4, n_networks=2, bounds=(-np.inf, np.inf), random_state=0, **options
+    )
 
 
 @pytest.fixture(scope="module", params=KINDS)

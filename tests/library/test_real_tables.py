@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.datasets import load_wine
 from sklearn.model_selection import train_test_split
 
-from bnn_lite import BayesianMLPClassifier, BayesianMLPRegressor, EvidenceWarning
+from bnn_lite import BayesianMLPClassifier, BayesianMLPRegressor, DeepNetwork, EvidenceWarning
 
 
 def truth(X):
@@ -60,15 +60,42 @@ def test_wild_targets_are_named_and_do_no_harm(clean, rows, factor):
     assert str(rows[-1]) in str(model.summary())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("rows", "value"), [([5], 9999), ([5], 150), (range(30), -999)])
-def test_wild_inputs_are_named_with_their_column(clean, rows, value):
+def test_wild_inputs_are_named_with_their_column_and_do_little_harm(clean, rows, value):
     X, y = table()
     X[rows, 1] = value
-    with pytest.warns(EvidenceWarning, match=r"column 1 \(.?depth"):
-        model = BayesianMLPRegressor(6, n_networks=2, random_state=0)
+    with pytest.warns(EvidenceWarning) as said:
+        model = BayesianMLPRegressor(random_state=0)
         model.fit(pd.DataFrame(X, columns=["age", "depth"]), y)
-    assert_array_equal(model.distrusted_rows_, rows)
-    assert_allclose(model.noise_std_, clean.noise_std_, rtol=0.15)
+    (message,) = [str(w.message) for w in said if "column 1 (depth)" in str(w.message)]
+    assert ", ".join(map(str, rows)) in message
+    assert model.distrusted_rows_.size == 0
+    with warnings.catch_warnings(action="ignore", category=UserWarning):  # of the columns' names
+        assert error(model) < 2 * error(clean)
+
+
+def test_an_input_that_happens_to_be_99_or_a_top_dose_raises_no_alarm(rng):
+    dose = np.repeat(10.0 ** np.arange(-6, 4), 2)
+    X = np.c_[dose, np.r_[99, rng.uniform(60, 98, 19)]]
+    model = fit(X, 100 / (1 + dose / 0.01) + 3 * rng.standard_normal(20))
+    assert model.distrusted_rows_.size == 0 and "far from" not in str(model.summary())
+    assert_allclose(model.predict(X[-2:]), 0, atol=10)
+
+
+@pytest.mark.parametrize("share", [0.25, 0.1, 0.03])
+def test_rare_claims_among_zeros_are_kept(rng, share):
+    X = rng.uniform(size=(400, 2))
+    y = (rng.uniform(size=400) < share) * rng.gamma(2, 500, 400)
+    model = fit(X, y)
+    assert model.distrusted_rows_.size == 0
+    assert_allclose(model.predict(X).mean(), y.mean(), rtol=0.2)
+
+
+def test_rounded_replicates_all_count():
+    setting = np.repeat(np.arange(6.0), 40)[:, None]
+    model = fit(setting, np.round(np.sqrt(setting[:, 0]), 1))
+    assert "Fitted to 240 rows" in str(model.summary())
 
 
 def test_a_large_target_that_the_inputs_explain_is_kept():
@@ -139,12 +166,14 @@ def test_a_classifier_is_about_as_sure_as_it_is_right():
     assert abs(model.predict_proba(X_new).max(axis=1).mean() - model.score(X_new, y_new)) < 0.04
 
 
-def test_deep_members_join_only_on_long_tables():
+def test_deep_members_join_only_with_a_row_for_each_weight():
     def depths(n_rows, **options):
-        recipe = BayesianMLPRegressor(**options)._recipe()
-        return {len(d.widths) for d in recipe.designs(np.zeros((n_rows, 3)), np.zeros((n_rows, 1)))}
+        return {
+            len(d.widths) for d in BayesianMLPRegressor(**options)._recipe().designs(n_rows, 3, 1)
+        }
 
-    assert [depths(399), depths(400), depths(400, hidden_layers=1)] == [{1}, {1, 2}, {1}]
+    n = DeepNetwork(3, (8, 8)).n_weights
+    assert [depths(n - 1), depths(n), depths(n, hidden_layers=1)] == [{1}, {1, 2}, {1}]
     assert depths(50, hidden_layers=3) == {3}
 
 

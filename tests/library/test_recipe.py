@@ -7,6 +7,7 @@ from scipy import optimize
 from threadpoolctl import threadpool_limits
 
 from bnn_lite import BayesianMLPRegressor, maximise_evidence
+from bnn_lite.estimators import constants
 
 pytestmark = pytest.mark.filterwarnings("ignore::bnn_lite.EvidenceWarning")
 
@@ -19,7 +20,7 @@ def ten_inputs(n_rows, seed):
 
 
 X, y = ten_inputs(120, seed=0)
-X_NEW = ten_inputs(200, seed=1)[0]
+X_NEW = ten_inputs(200, seed=1)[0].clip(X.min(axis=0), X.max(axis=0))
 
 
 @pytest.fixture(scope="module")
@@ -48,12 +49,15 @@ def test_the_shares_minimise_the_objective_of_the_chapter(model):
         posterior = gaussian.posterior
         fit = gaussian.predict(posterior.X)
         leverages = fit.weight_variance / fit.noise_variance
-        left_out.append(((fit.mean - posterior.Y) / (1 - leverages))[:, 0])
-        charged.append(gaussian.log_evidence - 2 * np.size(posterior.prior.alpha))
+        cost = 2 * np.size(posterior.prior.alpha)
+        optimism = (1 - (gaussian.gamma + cost) / len(X)) ** -0.3
+        left_out.append(optimism * ((fit.mean - posterior.Y) / (1 - leverages))[:, 0])
+        charged.append(gaussian.log_evidence - cost)
+    concentration = 4 * model.members_[np.argmax(charged)].gamma / len(X)
 
     def objective(omega):
         loss = 0.5 * np.log(np.mean((omega @ left_out) ** 2))
-        return loss - omega @ charged / len(X) + 0.1 * omega @ omega
+        return loss - omega @ charged / (4 * len(X)) + concentration * omega @ omega
 
     best = optimize.minimize(
         objective,
@@ -89,10 +93,14 @@ def test_relevances_do_not_depend_on_the_units_of_an_input():
     assert_allclose(after, before, atol=1e-6)
 
 
-def test_a_lone_network_stops_soon_after_its_highest_evidence():
-    lone = BayesianMLPRegressor(16, n_networks=1, random_state=0).fit(X, y)
-    path = [state.log_evidence for state in lone.members_[0].history]
-    assert len(path) - 1 - np.argmax(path) <= 25
+def test_each_round_gives_half_the_networks_twice_the_cycles(monkeypatch):
+    monkeypatch.setattr(constants, "SETTLED", 0)
+    model = BayesianMLPRegressor(4, n_networks=8, random_state=0).fit(X, y)
+    assert sorted(len(m.history) - 1 for m in model.members_) == [25] * 4 + [50] * 2 + [100] * 2
+
+
+def test_the_recipe_has_at_most_twenty_constants():
+    assert len([name for name in vars(constants) if name.isupper()]) <= 20
 
 
 def test_exact_copies_of_the_rows_change_nothing():

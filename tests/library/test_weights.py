@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 from sklearn.utils.class_weight import compute_sample_weight
 
 from bnn_lite import BayesianMLPClassifier, BayesianMLPRegressor, GaussianNoise, Softmax
-from bnn_lite.estimators.weighted import Weighted
+from bnn_lite.estimators.weighted import WeightedLabels, WeightedNoise
 from tests.library.support import differentiate
 
 SMALL = {"hidden_units": 2, "n_networks": 1, "prior": "single", "random_state": 0}
@@ -20,7 +20,9 @@ LABELS, COUNTS = y > 0.5, _rng.integers(1, 4, 80)
 def test_a_weighted_misfit_is_that_of_repeated_rows(base):
     outputs, Y = np.random.default_rng(1).normal(size=(5, 3)), np.eye(3)[[0, 1, 2, 0, 1]]
     counts = COUNTS[:5]
-    weighted = Weighted(base, counts * 1.0, counts * 1.0)
+    weighted = WeightedLabels(base, counts * 1.0, counts * 1.0)
+    if isinstance(base, GaussianNoise):
+        weighted = WeightedNoise(base.beta, weights=counts * 1.0)
     value, slope = weighted.misfit(outputs, Y)
     assert_allclose(value, base.misfit(outputs.repeat(counts, 0), Y.repeat(counts, 0))[0])
     numeric = differentiate(lambda f: weighted.misfit(f.reshape(5, 3), Y)[0], outputs.ravel())

@@ -11,12 +11,12 @@ from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from bnn_lite import BayesianMLPClassifier, BayesianMLPRegressor
+from bnn_lite import BayesianMLPClassifier, BayesianMLPRegressor, EvidenceWarning
 from bnn_lite.report import Prose, table
 from tools.benchmarks import problems
-from tools.benchmarks.measure import cpu_seconds, gaussian_process, mean_of, regress
+from tools.benchmarks.measure import cpu_seconds, elsewhere, gaussian_process, mean_of, regress
 
-_N_SPLITS = 20
+_N_SPLITS = dict.fromkeys(problems.UCI_SETS, 20) | {"power": 3}
 _CLASSIFICATION_RUNS = {
     "iris": 10,
     "wine": 10,
@@ -29,15 +29,38 @@ _CLASSIFICATION_RUNS = {
 
 def uci(folder: Path) -> Prose:
     rows = []
-    for name in problems.UCI_SETS:
+    for name, n_splits in _N_SPLITS.items():
         results = [
             regress(BayesianMLPRegressor(random_state=split), problems.uci(folder, name, split))
-            for split in range(_N_SPLITS)
+            for split in range(n_splits)
         ]
-        mean, error = mean_of(results), np.std(results, axis=0, ddof=1) / np.sqrt(_N_SPLITS)
+        mean, error = mean_of(results), np.std(results, axis=0, ddof=1) / np.sqrt(n_splits)
         scores = [f"{mean[k]:.3f} ± {error[k]:.3f}" for k in range(2)]
         rows.append([name, *scores, f"{mean.coverage:.1%}", f"{mean.seconds:.1f}"])
     return table(["data", "RMSE", "log-likelihood", "95% interval covers", "seconds"], rows)
+
+
+def tables(folder: Path) -> Prose:
+    rows = []
+    for name in problems.TABLES:
+        splits, model = problems.published(folder, name), BayesianMLPRegressor(random_state=0)
+        model.set_params(log_target=name == "planets")  # whose periods span seven powers of ten
+        with warnings.catch_warnings(action="ignore", category=EvidenceWarning):
+            mean = mean_of([regress(model, split) for split in splits])
+        n_rows = len(splits[0].y) + len(splits[0].y_test)
+        rows.append([name, n_rows, mean.rmse, mean.log_likelihood, f"{mean.coverage:.0%}"])
+    return table(["table", "rows", "RMSE", "log-likelihood", "95% interval covers"], rows)
+
+
+def boosting(folder: Path, python: Path) -> Prose:
+    """Fit CatBoost and NGBoost at their defaults, on the splits that `uci` uses."""
+    rows = []
+    for name, n_splits in _N_SPLITS.items():
+        splits = [problems.uci(folder, name, split) for split in range(n_splits)]
+        for method in ("CatBoost", "NGBoost"):
+            mean = mean_of([elsewhere(python, "boosting_worker.py", s, method) for s in splits])
+            rows.append([name, method, mean.rmse, mean.log_likelihood, mean.seconds])
+    return table(["data", "method", "RMSE", "log-likelihood", "seconds"], rows)
 
 
 def generated() -> Prose:

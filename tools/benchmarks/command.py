@@ -1,27 +1,40 @@
 """Run the benchmarks that the given options allow, and say which they do not."""
 
 from collections.abc import Callable
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
-from tools.benchmarks import accuracy, against_laplace_torch, cluster, memory, speed
+from tools.benchmarks import (
+    accuracy,
+    against_laplace_torch,
+    cluster,
+    memory,
+    reading,
+    speed,
+    steps,
+)
 
 
-def run(names: list[str], uci: Path | None, torch_python: Path | None) -> int:
-    for option, path in (("--uci", uci), ("--torch-python", torch_python)):
+def run(names: list[str], paths: dict[str, Path | None]) -> int:
+    for option, path in paths.items():
         if path and not path.exists():
             raise SystemExit(f"{option}: there is nothing at {path}.")
-    no_uci = "needs --uci"
+
+    def given(work: Callable[..., object], *options: str) -> Callable[[], object] | str:
+        values = [paths[option] for option in options]
+        return partial(work, *values) if all(values) else f"needs {' and '.join(options)}"
+
     benchmarks: dict[str, Callable[[], object] | str] = {
-        "uci": (lambda: accuracy.uci(uci)) if uci else no_uci,
+        "uci": given(accuracy.uci, "--uci"),
+        "boosting": given(accuracy.boosting, "--uci", "--boosting-python"),
+        "tables": given(accuracy.tables, "--tables"),
+        "steps": given(steps.leave_each_out, "--uci", "--tables"),
         "generated": accuracy.generated,
         "classifiers": accuracy.classifiers,
-        "gaussian-process": (lambda: speed.against_gaussian_process(uci)) if uci else no_uci,
-        "laplace-torch": (
-            (lambda: against_laplace_torch.compare(uci, torch_python))
-            if uci and torch_python
-            else "needs --uci and --torch-python"
-        ),
+        "gaussian-process": given(speed.against_gaussian_process, "--uci"),
+        "laplace-torch": given(against_laplace_torch.compare, "--uci", "--torch-python"),
+        "reading": reading.read_table_speed,
         "scaling": speed.scaling,
         "satellite": speed.satellite,
         "memory": memory.at_the_limits,

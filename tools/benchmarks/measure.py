@@ -1,8 +1,11 @@
 """Fit a model, time it and score it."""
 
+import subprocess
+import tempfile
 import time
 import warnings
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -38,7 +41,8 @@ def score(mean: np.ndarray, std: np.ndarray, y: np.ndarray, seconds: float) -> R
 
 
 def regress(model: Any, split: Split) -> Result:
-    seconds = cpu_seconds(lambda: model.fit(split.X, split.y))
+    grouping = {} if split.groups is None else {"groups": split.groups}
+    seconds = cpu_seconds(lambda: model.fit(split.X, split.y, **grouping))
     X, y = split.X_test, split.y_test
     mean, std = model.predict(X, return_std=True)
     result = score(mean, std, y, seconds)
@@ -47,6 +51,19 @@ def regress(model: Any, split: Split) -> Result:
     lower, upper = model.predict_interval(X)
     inside = (lower <= y) & (y <= upper)
     return result._replace(log_likelihood=model.log_density(X, y).mean(), coverage=inside.mean())
+
+
+def elsewhere(python: Path, worker: str, split: Split, *arguments: str) -> Result:
+    """Score a method that a script fits in an environment of its own, on standardised data."""
+    centre, scale, y_mean, y_std = split.X.mean(0), split.X.std(0), split.y.mean(), split.y.std()
+    with tempfile.TemporaryDirectory() as scratch:
+        file, script = Path(scratch) / "data.npz", Path(__file__).with_name(worker)
+        X, X_test = (split.X - centre) / scale, (split.X_test - centre) / scale
+        np.savez(file, X=X, y=(split.y - y_mean) / y_std, X_test=X_test)
+        subprocess.run([str(python), "-Wignore", str(script), str(file), *arguments], check=True)
+        with np.load(file) as reply:
+            mean, std = y_mean + y_std * reply["mean"], y_std * reply["std"]
+            return score(mean, std, split.y_test, float(reply["seconds"]))
 
 
 def mean_of(results: list[Result]) -> Result:

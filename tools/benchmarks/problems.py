@@ -5,12 +5,29 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import sklearn.datasets
-from sklearn.model_selection import train_test_split
+from sklearn.model_selection import GroupKFold, KFold, train_test_split
 
 from bnn_lite import datasets
 
 UCI_SETS = ("yacht", "energy", "concrete", "wine")
+# Each published table's target, its column of groups, and the columns that are no inputs.
+TABLES: dict[str, tuple[str, str | None, list[str]]] = {
+    "DNase": ("density", "Run", []),
+    "GrowthDJ": ("literacy60", None, []),
+    "RatPupWeight": ("weight", "Litter", []),
+    "Theoph": ("conc", "Subject", []),
+    "admnrev": ("daysscnd", None, ["state"]),
+    "airquality": ("Ozone", None, []),
+    "bioChemists": ("art", None, []),
+    "cpus": ("perf", None, ["name", "estperf"]),
+    "meats": ("fat", None, ["water", "protein"]),
+    "mecter": ("rgr", None, []),
+    "mpg": ("mpg", None, ["name"]),
+    "planets": ("orbital_period", None, ["mass"]),
+    "solder": ("skips", None, []),
+}
 
 
 @dataclass(frozen=True)
@@ -19,6 +36,7 @@ class Split:
     y: np.ndarray
     X_test: np.ndarray
     y_test: np.ndarray
+    groups: np.ndarray | None = None
 
     @classmethod
     def at(cls, n_training: int, X: np.ndarray, y: np.ndarray) -> "Split":
@@ -33,6 +51,26 @@ def uci(folder: Path, name: str, split: int) -> Split:
         for part in ("train", "test")
     )
     return Split(train[:, :-1], train[:, -1], test[:, :-1], test[:, -1])
+
+
+def validation(folder: Path, name: str, fold: int) -> Split:
+    """Hold out one tenth of the first split's training rows."""
+    whole = uci(folder, name, 0)
+    held = np.random.default_rng(5).permutation(len(whole.y)) % 10 == fold
+    return Split(whole.X[~held], whole.y[~held], whole.X[held], whole.y[held])
+
+
+def published(folder: Path, name: str) -> list[Split]:
+    """Return five folds of a table, with its categories and gaps, that keep each group whole."""
+    target, group, ignored = TABLES[name]
+    X = pd.read_csv(folder / f"{name}.csv").dropna(subset=target)
+    X = X.drop(columns=["rownames", *ignored], errors="ignore")
+    y, groups = X.pop(target).to_numpy(float), X.pop(group).to_numpy() if group else None
+    folds = GroupKFold(5) if group else KFold(5, shuffle=True, random_state=0)
+    return [
+        Split(X.iloc[a], y[a], X.iloc[b], y[b], None if groups is None else groups[a])
+        for a, b in folds.split(X, y, groups)
+    ]
 
 
 def friedman(X: np.ndarray) -> np.ndarray:

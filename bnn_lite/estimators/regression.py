@@ -1,0 +1,168 @@
+"""The regressor's recipe, from a checked table to a committee and its error bars."""
+
+from collections.abc import Callable
+from dataclasses import astuple, dataclass, replace
+
+import numpy as np
+
+from bnn_lite._arrays import Array
+from bnn_lite.estimators import constants
+from bnn_lite.estimators.committee import Member
+from bnn_lite.estimators.encoding import Encoding
+from bnn_lite.estimators.fitted import Fitted
+from bnn_lite.estimators.groups import GroupNoise, design_effects
+from bnn_lite.estimators.left_out import left_out_moments, optimism, spare
+from bnn_lite.estimators.race import Race
+from bnn_lite.estimators.recipe import Recipe
+from bnn_lite.estimators.rows import Sample
+from bnn_lite.estimators.scaling import Scaling, rounded
+from bnn_lite.estimators.shares import SquaredError, charged_evidence
+from bnn_lite.estimators.spread import Spread, by_target
+from bnn_lite.estimators.weighted import WeightedNoise
+from bnn_lite.model.likelihoods import GaussianNoise, Prediction
+
+_MOST_FITS = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Regression:
+    """One committee on one sample, with its left-out predictions in standard units."""
+
+    sample: Sample
+    members: tuple[Member, ...]
+    fitted: Fitted
+    scaling: Scaling
+    left_out: Prediction
+
+    @classmethod
+    def of(
+        cls,
+        sample: Sample,
+        recipe: Recipe,
+        noise_std: Array | None,
+        n_doubters: int,
+        run: Callable[[Race], tuple[Member, ...]],
+    ) -> "Regression":
+        if noise_std is None:
+            # Kish's effective number of rows, so that a weight near zero acts as zero does.
+            ratios = sample.weights / sample.weights.max()
+            sample = replace(sample, weights=ratios * (ratios.sum() / (ratios @ ratios)))
+            if round(sample.weights.sum()) < 2:
+                raise ValueError("One row holds nearly all of sample_weight. At least two must.")
+        encoding = Encoding.of(sample.table, sample.levels, sample.weights)
+        scaling = Scaling.of(sample.Y, sample.weights)
+        X, Y = rounded(encoding.apply(sample.table)), rounded(scaling.apply(sample.Y))
+        noise = _noise(sample, None if noise_std is None else (scaling.scale / noise_std) ** 2)
+        judge = SquaredError(sample.weights, sample.groups, constants.FAITH)
+        members = run(
+            Race(recipe, X, Y, noise, judge, noise_std is not None and not sample.has_groups)
+        )
+        fitted = Fitted.of(sample.levels, encoding, members, n_doubters)
+        committee = fitted.committee
+        means, variances = [], []
+        for member in members[: len(committee.voters)]:
+            mean, variance = left_out_moments(member.gaussian, sample.groups)
+            means.append(mean)
+            variances.append(variance)
+            member.gaussian.release()
+        doubt = np.average(variances[:n_doubters], 0, committee.shares[:n_doubters])
+        left_out = committee.mix(np.array(means), doubt + fitted.doubt(sample.table))
+        return cls(sample, members, fitted, scaling, left_out)
+
+    @property
+    def X(self) -> Array:
+        return self.members[0].gaussian.posterior.X
+
+    @property
+    def Y(self) -> Array:
+        return self.members[0].gaussian.posterior.Y
+
+    @property
+    def residuals(self) -> Array:
+        """The left-out residuals, corrected for their optimism."""
+        factor = sum(member.weight * optimism(member.gaussian) for member in self.members)
+        return factor * (self.Y - self.left_out.mean)
+
+    @property
+    def has_learnt(self) -> bool:
+        """Whether the left-out errors, or else the evidence, beat a constant's."""
+        gains = self.sample.weights @ (self.Y**2 - self.residuals**2)
+        constant = -self.members[0].gaussian.n_targets / 2 * np.log(2 * np.pi * np.e)
+        return gains.sum() > 0 or max(charged_evidence(m.gaussian) for m in self.members) > constant
+
+    def spreads(self, heavy_tails: bool) -> tuple[Spread, ...]:
+        """Fit each target's error bars."""
+        found, n_rows = [], len(self.Y)
+        share = sum(member.weight * spare(member.gaussian) for member in self.members)
+        for t, own in enumerate(by_target(self.left_out)):
+            errors = self.residuals[:, t]
+            weights = self.sample.weights / design_effects(errors[:, None], self.sample.groups)
+            if (
+                n_rows < constants.FEW_ROWS
+            ):  # Any fit may be luck, so claim no more than a constant.
+                errors = np.maximum(np.abs(errors), np.abs(self.Y[:, t]) * n_rows / (n_rows - 1))
+            spread = self._spread(t, own, errors, weights)
+            # Integrating over a scale that few spare rows have measured fattens the tails.
+            nu = max(1 / (1 / spread.nu + 1 / (share * weights.sum())), 3)
+            found.append(replace(spread, nu=nu if heavy_tails else np.inf))
+        return tuple(found)
+
+    def wild(self, whole: Sample, is_trusted: np.ndarray) -> np.ndarray:
+        """Mark the rows of `whole` to distrust. This committee has seen those that are trusted."""
+        X, Y = self.fitted.encoding.apply(whole.table), self.scaling.apply(whole.Y)
+        # A network that bends to reach a wild row is unsure there. That must not excuse the row.
+        usual = np.median(self.left_out.weight_variance, axis=0) + np.zeros_like(self.Y)
+        seen = replace(self.left_out, weight_variance=usual)
+        parts = np.empty((3, *Y.shape))
+        parts[:, is_trusted] = astuple(seen)
+        parts[:, ~is_trusted] = astuple(self.fitted.predict(whole.table[~is_trusted]))
+        # A row of little weight is allowed a larger error.
+        lightness = np.sqrt(np.minimum(whole.weights / np.median(whole.weights), 1))
+        wild, zeros = np.zeros(len(Y), bool), -self.scaling.centre / self.scaling.scale
+        for t, (y, own) in enumerate(zip(Y.T, by_target(Prediction(*parts)), strict=True)):
+            residuals = lightness * (y - own.mean - np.median(y - own.mean))
+            # Equal targets count once, or a crowd of zeros would make every other row wild.
+            _, which, ties = np.unique(self.sample.Y[:, t], return_inverse=True, return_counts=True)
+            spread = self._spread(t, by_target(seen)[t], residuals[is_trusted], 1 / ties[which])
+            scale, distance = np.sqrt(np.add(*spread.rescaled(X, own))), np.abs(residuals)
+            if whole.Y[:, t].min() >= 0:  # Amounts have long upper tails, so a rise is a ratio.
+                size = np.maximum(own.mean - zeros[t], scale)
+                distance = np.where(residuals > 0, size * np.log1p(distance / size), distance)
+            is_far, squares = distance > constants.WILD * scale, residuals.clip(-1e100, 1e100) ** 2
+            if squares[is_far].sum() > squares[~is_far].sum():  # or they do little harm
+                wild |= is_far
+        return wild
+
+    def _spread(self, t: int, own: Prediction, errors: Array, weights: Array) -> Spread:
+        """Rounding hides part of each error. Without that part, coarse targets would get spikes."""
+        steps = np.diff(np.unique(self.sample.Y[:, t])) / self.scaling.scale[t]
+        errors = np.abs(errors).clip(max(steps.min() / 12**0.5 if len(steps) else 0, 1e-9))
+        return Spread.fit(self.X, self.Y[:, t], own, errors, weights, self.fitted.relevances[t])
+
+
+def without_wild_rows(
+    sample: Sample, fit: Callable[[Sample], Regression]
+) -> tuple[Regression, np.ndarray]:
+    """Fit, leave out the wild targets, and repeat until the verdict stands."""
+    wild, tried = np.zeros(len(sample.Y), bool), {}
+    while wild.tobytes() not in tried:
+        regression = fit(sample.take(~wild))
+        tried[wild.tobytes()] = regression, wild
+        if len(tried) < _MOST_FITS and len(sample.Y) >= constants.FEW_ROWS:
+            wild = regression.wild(sample, ~wild)
+    return tried[wild.tobytes()]
+
+
+def _noise(sample: Sample, known_beta: Array | None) -> GaussianNoise:
+    n_outputs, weights = sample.Y.shape[1], sample.weights
+    betas = np.full(n_outputs, constants.STARTING_BETA) if known_beta is None else known_beta
+    beta = betas if n_outputs > 1 else betas[0]
+    n_counted = round(weights.sum()) * n_outputs if known_beta is None else None
+    if sample.has_groups:
+        groups, is_known = sample.groups, known_beta is not None
+        return GroupNoise(
+            beta, n_counted, weights=weights, groups=groups, ratio=1.0, is_known=is_known
+        )
+    if np.all(weights == 1):
+        return GaussianNoise(beta)
+    return WeightedNoise(beta, n_counted, weights=weights)
