@@ -57,6 +57,11 @@ class BayesianMLP(BaseEstimator):
         default = [f"x{j}" for j in range(self.n_features_in_)]
         return list(getattr(self, "feature_names_in_", default))
 
+    def standardise(self, X: ArrayLike) -> Array:
+        """Return these rows as the networks in `members_` take them: encoded, filled and scaled."""
+        table = self._table(X)[0]
+        return self._fitted.encoding.apply(table)
+
     def outside_data(self, X: ArrayLike) -> np.ndarray:
         """Return True for each row that lies outside the training data, where nothing was tested.
 

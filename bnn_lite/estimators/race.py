@@ -114,8 +114,7 @@ class Race:
         kind = GroupPosterior if isinstance(self.likelihood, GroupNoise) else Posterior
         posterior = kind(network, self.X, self.Y, self.likelihood, prior)
         with one_thread():
-            if design.prior != "single":
-                theta = levenberg_marquardt(posterior, theta, constants.WARM_UP_STEPS).theta
+            theta = levenberg_marquardt(posterior, theta, constants.WARM_UP_STEPS).theta
             return self._cycle(Laplace(posterior, theta), len(theta), n_cycles)
 
     def _advance(self, runner: _Runner, n_cycles: int) -> _Runner:
@@ -143,8 +142,9 @@ class Race:
 
 
 def _in_proportion(designs: Sequence[Design], shares: Array, n_places: int) -> list[Design]:
-    """Fill the places by D'Hondt's rule."""
-    quotients = shares[:, None] / np.arange(1, n_places + 1)
+    """Fill the places by D'Hondt's rule. A shape's priors pool their votes: some learn late."""
+    pooled = np.array([[a.widths == b.widths for b in designs] for a in designs]) @ shares
+    quotients = pooled[:, None] / np.arange(1, n_places + 1)
     winners = np.argsort(-quotients, axis=None, kind="stable")[:n_places]
     return [designs[k // n_places] for k in winners]
 

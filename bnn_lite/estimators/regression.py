@@ -1,7 +1,7 @@
 """The regressor's recipe, from a checked table to a committee and its error bars."""
 
 from collections.abc import Callable
-from dataclasses import astuple, dataclass, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -20,8 +20,6 @@ from bnn_lite.estimators.shares import SquaredError, charged_evidence
 from bnn_lite.estimators.spread import Spread, by_target
 from bnn_lite.estimators.weighted import WeightedNoise
 from bnn_lite.model.likelihoods import GaussianNoise, Prediction
-
-_MOST_FITS = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,56 +99,17 @@ class Regression:
                 n_rows < constants.FEW_ROWS
             ):  # Any fit may be luck, so claim no more than a constant.
                 errors = np.maximum(np.abs(errors), np.abs(self.Y[:, t]) * n_rows / (n_rows - 1))
-            spread = self._spread(t, own, errors, weights)
+            spread = self.spread(t, own, errors, weights)
             # Integrating over a scale that few spare rows have measured fattens the tails.
             nu = max(1 / (1 / spread.nu + 1 / (share * weights.sum())), 3)
             found.append(replace(spread, nu=nu if heavy_tails else np.inf))
         return tuple(found)
 
-    def wild(self, whole: Sample, is_trusted: np.ndarray) -> np.ndarray:
-        """Mark the rows of `whole` to distrust. This committee has seen those that are trusted."""
-        X, Y = self.fitted.encoding.apply(whole.table), self.scaling.apply(whole.Y)
-        # A network that bends to reach a wild row is unsure there. That must not excuse the row.
-        usual = np.median(self.left_out.weight_variance, axis=0) + np.zeros_like(self.Y)
-        seen = replace(self.left_out, weight_variance=usual)
-        parts = np.empty((3, *Y.shape))
-        parts[:, is_trusted] = astuple(seen)
-        parts[:, ~is_trusted] = astuple(self.fitted.predict(whole.table[~is_trusted]))
-        # A row of little weight is allowed a larger error.
-        lightness = np.sqrt(np.minimum(whole.weights / np.median(whole.weights), 1))
-        wild, zeros = np.zeros(len(Y), bool), -self.scaling.centre / self.scaling.scale
-        for t, (y, own) in enumerate(zip(Y.T, by_target(Prediction(*parts)), strict=True)):
-            residuals = lightness * (y - own.mean - np.median(y - own.mean))
-            # Equal targets count once, or a crowd of zeros would make every other row wild.
-            _, which, ties = np.unique(self.sample.Y[:, t], return_inverse=True, return_counts=True)
-            spread = self._spread(t, by_target(seen)[t], residuals[is_trusted], 1 / ties[which])
-            scale, distance = np.sqrt(np.add(*spread.rescaled(X, own))), np.abs(residuals)
-            if whole.Y[:, t].min() >= 0:  # Amounts have long upper tails, so a rise is a ratio.
-                size = np.maximum(own.mean - zeros[t], scale)
-                distance = np.where(residuals > 0, size * np.log1p(distance / size), distance)
-            is_far, squares = distance > constants.WILD * scale, residuals.clip(-1e100, 1e100) ** 2
-            if squares[is_far].sum() > squares[~is_far].sum():  # or they do little harm
-                wild |= is_far
-        return wild
-
-    def _spread(self, t: int, own: Prediction, errors: Array, weights: Array) -> Spread:
+    def spread(self, t: int, own: Prediction, errors: Array, weights: Array) -> Spread:
         """Rounding hides part of each error. Without that part, coarse targets would get spikes."""
         steps = np.diff(np.unique(self.sample.Y[:, t])) / self.scaling.scale[t]
         errors = np.abs(errors).clip(max(steps.min() / 12**0.5 if len(steps) else 0, 1e-9))
         return Spread.fit(self.X, self.Y[:, t], own, errors, weights, self.fitted.relevances[t])
-
-
-def without_wild_rows(
-    sample: Sample, fit: Callable[[Sample], Regression]
-) -> tuple[Regression, np.ndarray]:
-    """Fit, leave out the wild targets, and repeat until the verdict stands."""
-    wild, tried = np.zeros(len(sample.Y), bool), {}
-    while wild.tobytes() not in tried:
-        regression = fit(sample.take(~wild))
-        tried[wild.tobytes()] = regression, wild
-        if len(tried) < _MOST_FITS and len(sample.Y) >= constants.FEW_ROWS:
-            wild = regression.wild(sample, ~wild)
-    return tried[wild.tobytes()]
 
 
 def _noise(sample: Sample, known_beta: Array | None) -> GaussianNoise:

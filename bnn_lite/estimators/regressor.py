@@ -16,8 +16,9 @@ from bnn_lite.estimators.diagnosis import Report
 from bnn_lite.estimators.fitted import Targets
 from bnn_lite.estimators.inputs import as_groups, as_row_weights, check_numbers
 from bnn_lite.estimators.predictive import Student
-from bnn_lite.estimators.regression import Regression, without_wild_rows
+from bnn_lite.estimators.regression import Regression
 from bnn_lite.estimators.rows import Sample
+from bnn_lite.estimators.wild import without_wild_rows
 from bnn_lite.model.likelihoods import Prediction
 
 _MOST_COVARIANCES = 25_000_000  # 200 MB

@@ -11,6 +11,8 @@ from scipy.special import ndtri
 
 from bnn_lite._arrays import as_finite
 
+_ABOVE: dict[str, Any] = {"loc": "lower center", "bbox_to_anchor": (0.5, 1), "ncols": 3}
+
 
 def effect(model: Any, X: ArrayLike, column: str | int, ax: Axes | None = None) -> Axes:
     """Plot the prediction as one input varies over its values in X. It needs pandas.
@@ -45,7 +47,7 @@ def effect(model: Any, X: ArrayLike, column: str | int, ax: Axes | None = None) 
         inner = np.clip([parts.mean - half, parts.mean + half], lower, upper)
         bands = [((lower, upper), 0.15, "a new row"), (inner, 0.35, "the curve")]
         labels = ["prediction"]
-    ax = ax or plt.subplots(figsize=(5, 3.2))[1]
+    ax = ax or plt.subplots(figsize=(5.5, 3.4), layout="constrained")[1]
     for ends, alpha, what in bands:
         band: Any = partial(ax.fill_between, lw=0) if is_amount else partial(ax.vlines, lw=10)
         band(x, *map(np.ravel, ends), color="C0", alpha=alpha, label=f"95% for {what}")
@@ -57,8 +59,8 @@ def effect(model: Any, X: ArrayLike, column: str | int, ax: Axes | None = None) 
         ax.set_xticks(x, map(str, grid), parse_math=False)
         ax.margins(x=0.2)
     ax.set_xlabel(names[j], parse_math=False)
-    ax.set_ylabel("prediction" if bands else "probability")
-    for text in ax.legend().get_texts():
+    ax.set(ylabel="prediction" if bands else "probability", ylim=None if bands else (0, 1))
+    for text in ax.legend(**_ABOVE).get_texts():
         text.set_parse_math(False)
     return ax
 
@@ -75,13 +77,13 @@ def residuals(model: Any, X: ArrayLike, y: ArrayLike, ax: Axes | None = None) ->
         raise ValueError(f"X has {len(mean)} rows but y has {len(targets)} values.")
     lower, upper = map(np.ravel, model.predict_interval(X))
     inside = (lower <= targets) & (targets <= upper)
-    ax = ax or plt.subplots(figsize=(5, 3.2))[1]
+    ax = ax or plt.subplots(figsize=(5.5, 3.4), layout="constrained")[1]
     ax.vlines(mean, lower - mean, upper - mean, color="0.87", lw=1, zorder=0, label="95% interval")
     ax.axhline(0, color="grey", ls=":")
     ax.plot(mean[inside], (targets - mean)[inside], ".", label="inside")
     ax.plot(mean[~inside], (targets - mean)[~inside], "x", label="outside")
     ax.set(xlabel="prediction", ylabel="target minus prediction")
-    ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3)
+    ax.legend(**_ABOVE)
     return ax
 
 

@@ -9,7 +9,7 @@ import pytest
 from tools import ROOT
 
 LAYERS = [
-    "_arrays spreadsheets",
+    "_arrays _files spreadsheets",
     "model",
     "inference",
     "sampling",

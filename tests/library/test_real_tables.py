@@ -49,7 +49,16 @@ def test_a_clean_table_pays_nothing_for_the_screening(clean):
 
 @pytest.mark.parametrize(
     ("rows", "factor"),
-    [([7], 10), ([7], 0.1), ([7], -1), ([7], 0), ([7], 1e30), ([3, 40, 41, 90, 120], 1.3)],
+    [
+        ([7], 10),
+        ([7], 0.1),
+        ([7], -1),
+        ([7], 0),
+        ([7], 1e30),
+        (range(0, 150, 10), 10),
+        ([5, 9, 19], [1e30, 1e6, 3]),
+        ([3, 40, 41, 90, 120], 1.3),
+    ],
 )
 def test_wild_targets_are_named_and_do_no_harm(clean, rows, factor):
     X, y = table()

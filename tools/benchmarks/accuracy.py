@@ -53,14 +53,16 @@ def tables(folder: Path) -> Prose:
 
 
 def boosting(folder: Path, python: Path) -> Prose:
-    """Fit CatBoost and NGBoost at their defaults, on the splits that `uci` uses."""
+    """Compare with CatBoost and NGBoost at their defaults, on the first quarter of the splits."""
     rows = []
     for name, n_splits in _N_SPLITS.items():
-        splits = [problems.uci(folder, name, split) for split in range(n_splits)]
+        splits = [problems.uci(folder, name, split) for split in range(max(n_splits // 4, 1))]
+        means = [mean_of([regress(BayesianMLPRegressor(random_state=0), s) for s in splits])]
         for method in ("CatBoost", "NGBoost"):
-            mean = mean_of([elsewhere(python, "boosting_worker.py", s, method) for s in splits])
-            rows.append([name, method, mean.rmse, mean.log_likelihood, mean.seconds])
-    return table(["data", "method", "RMSE", "log-likelihood", "seconds"], rows)
+            means += [mean_of([elsewhere(python, "boosting_worker.py", s, method) for s in splits])]
+        cells = [f"{m.rmse:.3f} / {m.log_likelihood:.2f} / {m.seconds:.1f}" for m in means]
+        rows.append([name, len(splits), *cells])
+    return table(["RMSE / log-likelihood / seconds", "splits", "ours", "CatBoost", "NGBoost"], rows)
 
 
 def generated() -> Prose:
