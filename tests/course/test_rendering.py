@@ -82,7 +82,7 @@ def test_maths_that_cannot_be_set_is_shown_as_its_source(latex):
         "{" * 9990,
         "[" * 4990 + "]" * 4990 + "}",
         r"\sqrt" * 1900 + " x",
-        "x" * 1_000_000,
+        "x" * 40_000,
         r"\def\a#1{\a{#1#1}}\a x",
         r"\gdef\a#1{\a{#1#1}}\a x",
         r"\def\1#1{\1{#1#1}}\1x",

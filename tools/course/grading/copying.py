@@ -18,7 +18,7 @@ Phrases = frozenset[int]
 ALL_CODE = "all the code"
 _TOKEN = re.compile(r"\.?[^\W\d]\w*|\d[\d.]*|\S")
 _COMMENT = re.compile(r'(?s)""".*?"""|#[^\n]*')
-_MATHS = re.compile(r"(\$\$?)[^$]*\1|!\[[^\]]*\]\([^)]*\)|<img[^>]*>")
+_MATHS = re.compile(r"(\$\$?)[^$]*\1|!\[[^\[\]]*\]\([^()]*\)|<img[^<>]*>")
 _LONGEST = 50_000  # characters of an answer
 
 

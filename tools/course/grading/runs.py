@@ -43,12 +43,16 @@ def grade(
         return bool(has_lost_its_notebook) or record.run.limits not in ("", limits)
 
     def grade_one(record: Record) -> tuple[Run, bytes]:
-        assert record.counted
-        content = (course.root / record.counted.kept).read_bytes()
         try:
-            repaired = repair.repair(repair.parse(content), released)
+            with repair.at_its_own_risk():
+                return run_checks(record)
         except repair.Unusable as reason:
             return Run(record.current, release, Status.NOT_GRADED, [str(reason)]), b""
+
+    def run_checks(record: Record) -> tuple[Run, bytes]:
+        assert record.counted
+        content = (course.root / record.counted.kept).read_bytes()
+        repaired = repair.repair(repair.parse(content), released)
         notebook = repaired.notebook
         judgement = examiner.judge(notebook.cells)
         status, notes = _trouble(notebook.cells, judgement)

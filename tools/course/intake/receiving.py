@@ -72,8 +72,9 @@ def _verdict(upload: inbox.Upload, released: NotebookNode) -> tuple[str | None, 
     if upload.problem:
         return None if upload.is_opened else name, upload.problem, False
     try:
-        cells = repair.parse(upload.content)
-        name = repair.typed_name(cells)
-        return name, "", repair.repair(cells, released).is_blank
+        with repair.at_its_own_risk():
+            cells = repair.parse(upload.content)
+            name = repair.typed_name(cells)
+            return name, "", repair.repair(cells, released).is_blank
     except repair.Unusable as reason:
         return name, str(reason), False

@@ -5,11 +5,14 @@ import copy
 import json
 import re
 from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
+from tools.course import CourseError
 from tools.course.assignments.cells import MISSING_CODE, NAME_CELL, given_label
 
 _MOST_CELLS = 1000
@@ -28,7 +31,7 @@ class SentCell:
     is_code: bool
     source: str
     labels: tuple[str, ...] = ()
-    attachments: object = None
+    pictures: dict[str, dict[str, str]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,17 @@ class Repaired:
     notebook: NotebookNode
     notes: list[str]
     is_blank: bool
+
+
+@contextmanager
+def at_its_own_risk() -> Iterator[None]:
+    """Let an error that nobody foresaw cost one notebook, and not the whole class's grading."""
+    try:
+        yield
+    except (Unusable, CourseError, OSError):  # a full disk is no fault of the notebook's
+        raise
+    except Exception as error:
+        raise Unusable(f"it could not be processed ({type(error).__name__})") from error
 
 
 def parse(content: bytes) -> list[SentCell]:
@@ -119,7 +133,18 @@ def _sent_cell(cell: dict) -> SentCell:
     labels = [(metadata.get("nbgrader") or {}).get("grade_id"), cell.get("id"), metadata.get("id")]
     source = "".join(cell["source"]).replace("\r\n", "\n").encode(errors="replace").decode()
     is_code = cell["cell_type"] == "code"
-    return SentCell(is_code, source, tuple(map(str, labels)), cell.get("attachments"))
+    return SentCell(is_code, source, tuple(map(str, labels)), _pictures(cell.get("attachments")))
+
+
+def _pictures(attachments: object) -> dict[str, dict[str, str]]:
+    """Keep only texts, so that nothing of a shape that the student chose travels further."""
+    found: dict[str, dict[str, str]] = defaultdict(dict)
+    for name, bundle in attachments.items() if isinstance(attachments, dict) else ():
+        for kind, data in bundle.items() if isinstance(bundle, dict) else ():
+            lines = data if isinstance(data, list) else [data]
+            if kind.startswith("image/") and all(isinstance(line, str) for line in lines):
+                found[name][kind] = "".join(lines)
+    return dict(found)
 
 
 def _places(sent: list[SentCell], released: list[NotebookNode]) -> list[int | None]:
@@ -167,7 +192,8 @@ def _label(cell: NotebookNode) -> str:
 
 
 def _same(cell: SentCell, released: NotebookNode) -> bool:
-    return bool(cell.source.split() == released.source.split())
+    words = released.source.split()
+    return bool(cell.source.split(maxsplit=len(words)) == words)
 
 
 def _is_written(cell: NotebookNode) -> bool:
@@ -180,16 +206,8 @@ def _fill_written(cell: NotebookNode, found: list[SentCell]) -> None:
 
 
 def _attach_pictures(cell: NotebookNode, found: list[SentCell]) -> None:
-    pictures = {
-        name: {kind: data for kind, data in bundle.items() if kind.startswith("image/")}
-        for part in found
-        if isinstance(part.attachments, dict)
-        for name, bundle in part.attachments.items()
-        if isinstance(bundle, dict)
-        and all(isinstance(data, str | list) for data in bundle.values())
-    }
-    if pictures:
-        cell.attachments = {name: bundle for name, bundle in pictures.items() if bundle}
+    if pictures := {name: bundle for part in found for name, bundle in part.pictures.items()}:
+        cell.attachments = pictures
 
 
 def _without_installs(code: str) -> str:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from pathlib import Path
 from typing import Any
@@ -20,6 +20,7 @@ from tools.course.store.history import FEEDBACK
 _INERT = ("text/plain", "text/latex", "text/markdown", *rendering.PICTURE_TYPES)
 _COLOURS = re.compile(r"\x1b\[[0-9;]*m")
 _TAG = re.compile(r"<(?=[A-Za-z/!?])")
+_NOT_SHOWN = "The notebook could not be shown."
 _OVERRULED = "Your marker overruled the check, which gave {:g}."
 
 
@@ -53,7 +54,12 @@ class Feedback:
     notice: str = ""
 
     def page(self) -> bytes:
-        return rendering.page("feedback.html", feedback=self, plain=False)
+        settings = {"plain": False, "allowance": rendering.Allowance()}
+        try:
+            return rendering.page("feedback.html", feedback=self, **settings)
+        except Exception:  # the marks still go out, and so do the other students' pages
+            bare = replace(self, cells=[], notice=f"{self.notice} {_NOT_SHOWN}".strip())
+            return rendering.page("feedback.html", feedback=bare, **settings)
 
     def notebook(self) -> bytes:
         """Canvas shows a returned file under the name of the one sent, so it must be a notebook."""

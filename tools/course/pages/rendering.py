@@ -2,6 +2,9 @@
 
 import base64
 import re
+import time
+from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from html.parser import HTMLParser
 from pathlib import Path
@@ -31,16 +34,63 @@ _SET_IN_COMMENT = re.compile(rf"(?<!`)(?P<ticks>`{{1,3}})(?P<code>[^`]+)(?P=tick
 _FORMULA = re.compile(f"{_ENVIRONMENT.pattern}|{_DOLLARS}", re.S)
 # Private characters, which stand in a formula for what Markdown would take as its own.
 _LINE_START, _BAR = "\ue000", "\ue001"
+# Colab puts a pasted picture in the text itself.
+_LONG_ADDRESS = re.compile(r"(data:image/[a-z+]{1,10};base64,)[A-Za-z0-9+/=]{1000,}")
+_LONGEST, _LONGEST_PLAIN = 50_000, 1_000_000  # characters
+_SECONDS_TO_PARSE = 2
+_MOST_TOKENS = 100_000  # a table fills its short rows, so a small one can have millions of cells
+
+
+class Allowance:
+    """The time and the room for one student's part of a page. Past them, text is shown as typed."""
+
+    def __init__(self, seconds: float = 10, characters: int = 100 * 2**20) -> None:
+        self._seconds, self._characters = seconds, characters
+
+    def attempt(self, render: Callable[[], Markup], text: str) -> Markup:
+        start = time.monotonic()
+        try:
+            if self._seconds > 0 and len(text) <= _LONGEST:
+                with suppress(Exception):  # the parsers are not written for hostile text
+                    return render()
+        finally:
+            self._seconds -= time.monotonic() - start
+        if len(text) > _LONGEST_PLAIN:
+            text = f"{text[:_LONGEST_PLAIN]}\n[The rest of this text is left out.]"
+        return Markup('<pre style="white-space: pre-wrap">{}</pre>').format(text)
+
+    def spend(self, characters: int) -> None:
+        """A short text can repeat a long picture or address any number of times."""
+        self._characters -= characters
+        if characters and self._characters < 0:
+            raise OverflowError
 
 
 def page(template: str, **values: object) -> bytes:
     return _templates().get_template(template).render(values).encode(errors="replace")
 
 
-def markdown(text: str, pictures: dict[str, Any] | None = None) -> Markup:
+def markdown(
+    text: str, pictures: dict[str, Any] | None = None, allowance: Allowance | None = None
+) -> Markup:
     """`pictures` holds a notebook cell's attachments. Tags in the text are shown as text."""
-    known = {"pictures": pictures or {}, "formulas": _formulas()}
-    return Markup(_unshielded(_parser().render(_FORMULA.sub(_shielded, text), known)))
+    allowance, addresses = allowance or Allowance(), dict[str, str]()
+
+    def shortened(address: re.Match[str]) -> str:
+        addresses[short := f"{address[1]}...{len(addresses)}"] = address[0]
+        return short
+
+    def render() -> Markup:
+        parser = _parser()
+        known = {"pictures": pictures or {}, "addresses": addresses, "allowance": allowance}
+        known |= {"formulas": _formulas(), "deadline": time.thread_time() + _SECONDS_TO_PARSE}
+        tokens = parser.parse(_FORMULA.sub(_shielded, text), known)
+        for token in (child for block in tokens for child in block.children or []):
+            allowance.spend(sum(len(str(value)) for value in token.attrs.values()))
+        return Markup(_unshielded(parser.renderer.render(tokens, parser.options, known)))
+
+    text = _LONG_ADDRESS.sub(shortened, text)
+    return allowance.attempt(render, text)
 
 
 def comment(text: str) -> Markup:
@@ -58,15 +108,18 @@ def comment(text: str) -> Markup:
     return Markup('<span style="white-space: pre-wrap">{}</span>').format(whole)
 
 
-def output(bundle: dict[str, Any]) -> Markup:
+def output(bundle: dict[str, Any], allowance: Allowance | None = None) -> Markup:
     """Show the richest form of a cell's output that is inert, which its HTML is not."""
+    allowance = allowance or Allowance()
     if picture := embedded(bundle):
         return Markup('<img src="{}" alt="A figure drawn by this cell">').format(picture)
     if latex := _joined(bundle.get("text/latex")).strip():
-        whole = re.fullmatch(r"\$\\displaystyle(.*)\$|([^$]*)", latex, re.S)
-        return _formulas().mathml(whole[1] or whole[2] or "", True) if whole else markdown(latex)
+        if not (whole := re.fullmatch(r"\$\\displaystyle(.*)\$|([^$]*)", latex, re.S)):
+            return markdown(latex, None, allowance)
+        formula = whole[1] or whole[2] or ""
+        return allowance.attempt(lambda: _formulas().mathml(formula, True), latex)
     if text := _joined(bundle.get("text/markdown")):
-        return markdown(text)
+        return markdown(text, None, allowance)
     text = _joined(bundle.get("text/plain"))
     return Markup("<pre>{}</pre>").format(text) if text else Markup()
 
@@ -124,10 +177,20 @@ def _parser() -> "MarkdownIt":
     parser.use(dollarmath_plugin, allow_labels=False, double_inline=True).use(amsmath_plugin)
     parser.inline.ruler.before("escape", "environment", _read_environment)
     parser.inline.ruler.before("autolink", "picture_tag", _read_picture_tag)
+    blocks = ["paragraph", "reference", "blockquote", "list"]  # which ask it at each of their lines
+    parser.block.ruler.before("table", "limits", _watch_the_limits, {"alt": blocks})
+    parser.inline.ruler.before("text", "limits", _watch_the_limits)
     for rule in ("math_inline", "math_inline_double", "math_block", "amsmath"):
         parser.add_render_rule(rule, _maths_rule)
     parser.add_render_rule("image", _picture_rule)
     return parser
+
+
+def _watch_the_limits(state: Any, *unused: Any) -> bool:
+    """This rule reads nothing. It comes first, so the parser tries it at every step."""
+    if time.thread_time() > state.env["deadline"] or len(state.tokens) > _MOST_TOKENS:
+        raise OverflowError
+    return False
 
 
 def _shielded(formula: re.Match[str]) -> str:
@@ -181,12 +244,13 @@ def _read_picture_tag(state: "StateInline", silent: bool) -> bool:
 
 def _picture_rule(_: Any, tokens: list[Any], index: int, options: Any, env: dict[str, Any]) -> str:
     token = tokens[index]
-    address = str(token.attrs["src"])
+    address = env["addresses"].get(token.attrs["src"], str(token.attrs["src"]))
     name = address.removeprefix("attachment:")
     attached = env["pictures"].get(name) or env["pictures"].get(unquote(name), {})
     source = address if _EMBEDDED.match(address) else embedded(attached)
     if not source:
         return f"<em>[a picture that is not in the notebook: {escape(address[:80])}]</em>"
+    env["allowance"].spend(len(source))
     size = _SIZE.fullmatch(token.attrs.get("width", ""))
     width = f' width="{size[1]}"' if size else ""
     return f'<img src="{escape(source)}" alt="{escape(token.content)}"{width}>'
