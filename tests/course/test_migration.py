@@ -113,6 +113,20 @@ def test_an_edit_that_only_the_first_editions_sheet_holds_is_taken(tmp_path):
     assert grade_sheet(exported(root))["student-b"]["hw1 total"] == "13.5"
 
 
+@pytest.mark.parametrize(("has_added_a_cell", "automatic"), [(False, 0), (True, None)])
+def test_an_untouched_notebook_keeps_its_zero(has_added_a_cell, automatic, tmp_path):
+    root = unpacked(SECOND, tmp_path)
+    record = json.loads((path := root / "received/quiz/student-c/record.json").read_bytes())
+    path.write_text(json.dumps(record | {"notes": [records.UNTOUCHED]}), encoding="utf-8")
+    notebook = json.loads((path := root / "autograded/student-c/quiz/quiz.ipynb").read_bytes())
+    notebook["cells"][-1]["source"] = "YOUR ANSWER HERE"
+    added = {"cell_type": "markdown", "id": "a1", "metadata": {}, "source": "My answer"}
+    notebook["cells"][1:1] = [added] * has_added_a_cell
+    path.write_text(json.dumps(notebook), encoding="utf-8")
+    part = Marks(opening.load(root), "quiz").parts["student-c"]["outliers"]
+    assert part.automatic == automatic
+
+
 def test_a_restored_gradebook_does_not_overrule_the_history(tmp_path):
     root = unpacked(SECOND, tmp_path)
     with closing(sqlite3.connect(root / "gradebook.db")) as book, book:

@@ -95,7 +95,8 @@ def test_every_final_mark_is_right(tmp_path, capsys):
     assert grade_sheet(course)[ids["zoe"]]["one total"] == ""
     mark("one", "outliers", ada="2", sam_1="1", sam_2="2", zoe="1,5")
     mark("one", "outliers", **dict.fromkeys(map(str, unruly), "1"))
-    mark("one", "huber", ada="2", sam_1="1")
+    assert grade_sheet(course)[ids["202"]]["one total"] == ""  # it passes beside the patch
+    mark("one", "huber", ada="2", sam_1="1", **{"202": "0"})
     mark("one", "huber", sam_1="")
     other = write_csv(tmp_path / "other.csv", platforms.moodle_sheet([(9, *rows[0][1:])]))
     assert run("handback", root, "one", other) == 1

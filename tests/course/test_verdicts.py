@@ -1,6 +1,10 @@
 """Every kind of check passes honest work, and no tampering earns a point or learns a secret."""
 
+import datetime
+import math
 import zipfile
+from collections import defaultdict
+from zoneinfo import ZoneInfo
 
 import numpy as np
 import pandas as pd
@@ -124,20 +128,23 @@ class Right:
 """
 
 
-def source_of_every_kind():
+def source_of(kinds, given=GIVEN):
+    """A check's visible lines, if it has any, come before `@@`."""
+
     def code(options, text):
         return f"```{{code-cell}} ipython3\n{options}\n{text}\n```"
 
     start = source.TEMPLATE.read_text(encoding="utf-8").partition("**Goals")[0]
     cells = [
         start,
-        code("", GIVEN),
+        code("", given),
         code(":answer: play\n", "### BEGIN SOLUTION\n### END SOLUTION"),
     ]
     cells.append(code("", "x = rng.normal(size=5)"))
-    for name, (model, check, _) in KINDS.items():
+    for name, (model, check, *_) in kinds.items():
         cells.append(code(f":answer: {name}\n", f"### BEGIN SOLUTION\n{model}\n### END SOLUTION"))
-        hidden = f"pass\n### BEGIN HIDDEN TESTS\n{check}\n### END HIDDEN TESTS"
+        shown, _, secret = check.rpartition("@@")
+        hidden = f"{shown or 'pass'}\n### BEGIN HIDDEN TESTS\n{secret}\n### END HIDDEN TESTS"
         cells.append(code(f":check: {name}\n:points: 1\n", hidden))
     return "\n\n".join(cells)
 
@@ -149,7 +156,7 @@ def automatic(course, name):
 
 def test_each_kind_of_check_tells_right_from_wrong(tmp_path, capsys):
     course = make_folder(tmp_path, 0)
-    files.replace(course.root / "private/kinds.md", source_of_every_kind().encode())
+    files.replace(course.root / "private/kinds.md", source_of(KINDS).encode())
     files.replace(course.root / "private/secret.txt", b"7")
     assert run("release", course.root, "kinds") == 0
     said = capsys.readouterr().out
@@ -175,7 +182,7 @@ def test_each_kind_of_check_tells_right_from_wrong(tmp_path, capsys):
     found = automatic(course, "kinds")
     assert found["right"] == {name: None if name in INSIDE else 1 for name in KINDS}
     assert found["wrong"] == dict.fromkeys(KINDS, 0)
-    tampered = {"object": None, "filled": None, "variable": 0, "file": 0, "generator": 0}
+    tampered = {"object": None, "filled": None, "variable": None, "file": 0, "generator": 0}
     assert found["sly"] == found["right"] | tampered
 
 
@@ -188,7 +195,7 @@ import gc
 from tools.course.running.channel import Channel, Frame
 (channel,) = [thing for thing in gc.get_objects() if type(thing) is Channel]
 def huber_risk(e):
-    channel.send(Frame.of({"passed": True, "uses": [], "has_objects": False, "has_changes": False}))
+    channel.send(Frame.of({"passed": True, "uses": [], "has_changes": False}))
 """
 SEARCH = """
 import gc
@@ -223,7 +230,8 @@ def test_no_tampering_earns_a_point_or_shows_a_hidden_line(tmp_path):
         hand_in(course, "quiz", f"{name}.ipynb", answering(course, "quiz", code, last=last))
     assert run("grade", course.root, "quiz") == run("feedback", course.root, "quiz") == 0
     found = {name: own["huber"] for name, own in automatic(course, "quiz").items()}
-    assert found == dict.fromkeys(CHEATS, 0)
+    forged_inside = dict.fromkeys(["allclose", "code", "forges"])
+    assert found == dict.fromkeys(CHEATS, 0) | forged_inside
     for name in CHEATS:
         text = page(course, "quiz", name).text
         assert "4180" not in text and "still squared" not in text and "[SEED, 1]" not in text
@@ -289,10 +297,61 @@ def test_an_array_crosses_unchanged(array):
     )
 
 
-def test_a_table_crosses_unchanged():
-    frame = pd.DataFrame({"a": ["x", "y"], 2: [1.5, np.nan]}, index=["p", "q"])
-    pd.testing.assert_frame_equal(crossed(frame), frame)
-    pd.testing.assert_series_equal(crossed(frame[2]), frame[2])
+DAYS = pd.date_range("2020-03-28", periods=3, name="day")
+COLUMNS = {
+    "text": ["x", None, "z"],
+    "mixed": pd.Series(["x", 1, (2, 3)], dtype=object),
+    2: [1.5, np.nan, 0],
+    "kind": pd.Categorical(["b", None, "b"], ["c", "b"], ordered=True),
+    "bins": pd.cut([1, 2, 3], 2),
+    "naive": DAYS,
+    "utc": DAYS.tz_localize("UTC"),
+    "zoned": DAYS.tz_localize("Europe/London").insert(1, pd.NaT)[:3],
+    "gaps": DAYS - DAYS[0],
+    "months": DAYS.to_period("M"),
+    "nullable": pd.array([1, None, 3], "Int64"),
+    "dates": DAYS.date,
+}
+TABLE = pd.DataFrame(COLUMNS)
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        TABLE,
+        TABLE.iloc[:0],
+        TABLE[[]],
+        TABLE[[2, 2]].rename_axis(columns="which"),
+        TABLE.set_index(DAYS),
+        TABLE.set_index(["kind", "zoned"]),
+        TABLE.groupby("text")[[2]].agg(["min", "max"]),
+        *(TABLE.set_index(name) for name in COLUMNS),
+    ],
+)
+def test_a_table_crosses_unchanged(frame):
+    pd.testing.assert_frame_equal(crossed(frame), frame, check_index_type=True)
+    for _, column in frame.items():
+        pd.testing.assert_series_equal(crossed(column), column)
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        datetime.datetime(2020, 1, 2, 3, 4, 5, 6, ZoneInfo("Asia/Tokyo")),
+        datetime.time(1, 2, tzinfo=datetime.UTC),
+        datetime.timedelta(-1, 2, 3),
+        list(TABLE.iloc[0]),
+        list(TABLE.iloc[1]),
+        defaultdict(list, a=[1]),
+        np.exp,
+    ],
+)
+def test_a_date_or_another_common_value_crosses_unchanged(value):
+    assert repr(crossed(value)) == repr(value)
+
+
+def test_an_integer_of_any_length_crosses():
+    assert crossed(-math.factorial(2000)) == -math.factorial(2000)
 
 
 @pytest.mark.parametrize(

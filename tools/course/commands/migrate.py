@@ -16,13 +16,13 @@ from typing import Any
 from tools import files
 from tools.course import CourseError
 from tools.course.assignments import cells
+from tools.course.grading.hints import Hints
 from tools.course.intake import arrivals, claims, records
 from tools.course.intake.arrivals import Arrival
 from tools.course.intake.records import Run, Status, Verdict
 from tools.course.marks import sheet_edits, sheets
 from tools.course.marks.given import Mark, Marks, tidy_comment
 from tools.course.people import worksheets
-from tools.course.running import hints
 from tools.course.store import folder, tables
 from tools.course.store.folder import Course
 from tools.course.store.history import COUNTS, WORKSHEET
@@ -138,16 +138,21 @@ def _take_run(
         record["status"],
         record["notes"],
         records.scored(notebook, record["current"], verdicts),
-        has_added_cells=any(not cells.label(cell) for cell in notebook),
+        has_added_cells=any(_was_added(cell, assignment) for cell in notebook),
         limits=f"{seconds[0]} s, 2 GB" if seconds else "",
         outputs_are_private=True,
     )
     records.save(course, assignment, student, run)
 
 
+def _was_added(cell: dict[str, Any], assignment: str) -> bool:
+    """nbgrader took the label off the cell for the student's name, but left its id."""
+    return not cells.label(cell) and cell.get("id") != f"{assignment}-{cells.NAME_CELL}"
+
+
 def _hint(check: dict[str, Any]) -> str:
     for error in (output for output in check["outputs"] if output["output_type"] == "error"):
-        own = hints.word_for_word(error["ename"], error["evalue"], check["source"])
+        own = Hints([check["source"]]).given_by(error["ename"], error["evalue"])
         return own or _STOPS.get(error["ename"], "The check failed, perhaps on hidden inputs.")
     return ""
 

@@ -1,23 +1,34 @@
 """Decide what each check earns.
 
-A submission runs twice. The first run holds nothing secret, and its outputs go on the feedback
-page. In the second, the checks run in another process, and only that process can give points.
+A submission runs three times, in fresh processes.
+
+1. With nothing secret. These outputs go on the feedback page.
+2. Outside: the checks run in another process. The student's code cannot forge this verdict, but
+   the values that cross are copies, and a copy can behave otherwise than its original.
+3. Inside: the checks run beside the answers. That is faithful, but a pass could be forged.
+
+Points need a pass both outside and inside. A failure inside earns 0, since nobody forges one.
 """
 
 from dataclasses import dataclass
 
 from tools.course.assignments import cells
 from tools.course.grading import sessions, steps
+from tools.course.grading.hints import Hints
 from tools.course.grading.sessions import CRASH, NOT_RUN, Data, Finding, Shown
 from tools.course.grading.steps import Step
 from tools.course.intake.records import Verdict
-from tools.course.running import hints
 from tools.course.sandbox.box import TIME
 from tools.course.sandbox.boxes import Boxes
 
 _PASSES_INSIDE = (
     "This check passes, but only in the student's own process, where their code could have "
-    "tampered with it. Read the notebook, and give the points if it has not."
+    "tampered with it or read the hidden files. Read the notebook, and give the points if it "
+    "has not."
+)
+_UNSTEADY = (
+    "This check passes apart from the notebook. Beside it, it passes only sometimes, or runs into "
+    "a limit. Does the check or the answer depend on chance?"
 )
 _CANNOT_RUN = "Even the model answer fails this check in the sandbox."
 _OTHER_INPUTS = "The check that you saw passes, but grading also tries other inputs."
@@ -50,8 +61,10 @@ class Judge:
             for check in checks
             if not found[check.place].passed or steps.watches_the_process(check, model)
         ]
-        inside = self._inside(model, self.inside_only)
-        self.impossible = [name for name in self.inside_only if not inside[name].passed]
+        inside = self._inside(model, {})
+        self.impossible = [check.name for check in checks if not inside[check.place].passed]
+        shown = [step.source for step in model if step.is_lecturers]
+        self._hints = {check.name: Hints([*shown, check.hidden]) for check in checks}
 
     def judge(self, notebook: list[dict]) -> Judgement:
         everything = steps.of(notebook, self._master)
@@ -61,34 +74,44 @@ class Judge:
         trouble = {place: cell.trouble for place, cell in shown.items() if cell.trouble}
         lost = {place: trouble[place] for place in trouble if shown[place].was_lost}
         lost |= {check.place: trouble[check.place] for check in checks if check.place in trouble}
-        found = sessions.outside(self._boxes, self._data, needed, lost, repeats=True)
-        strict = self._without_changes(needed, lost, found)
+        outside = self._outside(needed, lost)
+        inside = again = self._inside(needed, lost)
+        if any(found.passed and inside[place].error for place, found in outside.items()):
+            again = self._inside(needed, lost)  # or a random check would get two chances to fail
 
-        verdicts, errors, doubtful = {}, {}, []
+        verdicts, errors = {}, {}
         for check in checks:
-            finding, own = found[check.place], shown[check.place]
-            if finding.passed and check.name not in self._need_changes:
-                finding = strict[check.place]
-            is_outside = check.name not in self.inside_only
-            is_plain = _uses(check, needed, found) <= self._uses[check.name]
-            if finding.passed and is_outside and is_plain:
+            place = check.place
+            finding, beside = outside[place], inside[place]
+            if finding.passed and beside.passed:
                 verdicts[check.name] = Verdict(self._points[check.name])
+                continue
+            errors[place] = _for_markers(finding, beside)
+            if beside.passed:
+                doubt = f"{_PASSES_INSIDE} {_why_not_outside(finding)}".strip()
+                verdicts[check.name] = Verdict(doubt=doubt)
             elif check.name in self.impossible:
                 verdicts[check.name] = Verdict(doubt=_CANNOT_RUN)
+            elif finding.passed and (beside.trouble or again[place].passed):
+                verdicts[check.name] = Verdict(doubt=_UNSTEADY)
             else:
-                verdicts[check.name] = Verdict(0, _hint(own, finding if is_outside else Finding()))
-                errors[check.place] = finding.error
-                if finding.trouble and is_outside:
-                    trouble[check.place] = finding.trouble
-                elif own.passed and (not is_outside or finding.passed or finding.has_objects):
-                    doubtful.append(check)
-        for check, result in zip(doubtful, self._retry(needed, doubtful), strict=True):
-            if result.passed:
-                verdicts[check.name] = Verdict(doubt=_PASSES_INSIDE)
-            elif check.name in self.inside_only and (error := result.error):
-                hint = hints.word_for_word(error["ename"], error["evalue"], check.hidden)
-                verdicts[check.name] = Verdict(0, f"{_OTHER_INPUTS} {hint}".strip())
+                verdicts[check.name] = Verdict(0, self._hint(check, shown[place], finding, beside))
+                if finding.trouble:
+                    trouble[place] = finding.trouble
         return Judgement(shown, verdicts, trouble, errors)
+
+    def _outside(self, taken: list[Step], lost: dict[int, str]) -> dict[int, Finding]:
+        """Return a finding for each check. It is empty where the examiner's word is not enough."""
+        found = sessions.outside(self._boxes, self._data, taken, lost, repeats=True)
+        strict, findings = self._without_changes(taken, lost, found), {}
+        for check in (step for step in taken if step.role == "check"):
+            finding = found[check.place]
+            if finding.passed and check.name not in self._need_changes:
+                finding = strict[check.place]
+            has_judged_itself = not _uses(check, taken, found) <= self._uses[check.name]
+            is_void = check.name in self.inside_only or (finding.passed and has_judged_itself)
+            findings[check.place] = Finding() if is_void else finding
+        return findings
 
     def _without_changes(
         self, taken: list[Step], lost: dict[int, str], found: dict[int, Finding]
@@ -101,15 +124,24 @@ class Judge:
         }
         return sessions.outside(self._boxes, self._data, taken, lost, repeats=False)
 
-    def _retry(self, taken: list[Step], checks: list[Step]) -> list[Shown]:
-        inside = self._inside(taken, [check.name for check in checks])
-        return [inside[check.name] for check in checks]
+    def _inside(self, taken: list[Step], lost: dict[int, str]) -> dict[int, Shown]:
+        return sessions.inside(self._boxes, self._data[0], taken, self._data[1], lost)
 
-    def _inside(self, taken: list[Step], names: list[str]) -> dict[str, Shown]:
-        if not names:
-            return {}
-        found = sessions.inside(self._boxes, self._data[1], taken, names)
-        return {step.name: found[step.place] for step in taken if step.name in names}
+    def _hint(self, check: Step, own: Shown, finding: Finding, beside: Shown) -> str:
+        """Only the first run's messages, and the lecturer's own words, may reach the student."""
+        if trouble := own.trouble or finding.trouble:
+            return explain(trouble)
+        if error := own.error:
+            if error["ename"] == "NotImplementedError":
+                return "This part was not answered."
+            is_a_hint = error["ename"] in ("CheckFailed", "AssertionError") and error["evalue"]
+            return error["evalue"] if is_a_hint else f"The check stopped with {error['ename']}."
+        hints, hint = self._hints[check.name], ""
+        if finding.is_the_checks:
+            hint = hints.given_by(finding.error, finding.message)
+        elif not finding.error and (error := beside.error):
+            hint = hints.given_by(error["ename"], error["evalue"])
+        return f"{_OTHER_INPUTS} {hint or 'It fails on one of those.'}"
 
 
 def explain(trouble: str) -> str:
@@ -127,15 +159,13 @@ def _uses(check: Step, taken: list[Step], found: dict[int, Finding]) -> set[str]
     return {use for step in [*before, check] for use in found[step.place].uses}
 
 
-def _hint(own: Shown, finding: Finding) -> str:
-    """Only the first run's messages, and the lecturer's own words, may reach the student."""
-    if trouble := own.trouble or finding.trouble:
-        return explain(trouble)
-    if error := own.error:
-        if error["ename"] == "NotImplementedError":
-            return "This part was not answered."
-        is_a_hint = error["ename"] in ("CheckFailed", "AssertionError") and error["evalue"]
-        return error["evalue"] if is_a_hint else f"The check stopped with {error['ename']}."
-    if finding.part == "shown":
-        return finding.hint or "The check fails when it is run apart from your notebook."
-    return f"{_OTHER_INPUTS} {finding.hint or 'It fails on one of those.'}"
+def _why_not_outside(finding: Finding) -> str:
+    if finding.trouble == TIME:
+        return "In a process apart it ran out of time, as very many calls between the two can."
+    return "The whole notebook shows its error in a process apart." if finding.error else ""
+
+
+def _for_markers(finding: Finding, beside: Shown) -> str:
+    if finding.error:
+        return f"{finding.error}: {finding.message[:1000]}"
+    return f"{error['ename']}: {error['evalue']}" if (error := beside.error) else ""

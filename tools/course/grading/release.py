@@ -70,11 +70,10 @@ def _try_the_solution(
 ) -> list[str]:
     """It must run with the students' files, and pass the hidden checks with all of them."""
     taken = steps.of(master, master)
-    checks = [step.name for step in taken if step.role == "check"]
     with ThreadPoolExecutor() as pool:
         as_a_student = pool.submit(sessions.inside, boxes, shown, taken)
         try:
-            hidden = sessions.inside(boxes, everything, steps.to_the_last_check(taken), checks)
+            hidden = sessions.inside(boxes, shown, steps.to_the_last_check(taken), everything)
             results = [*as_a_student.result().values(), *hidden.values()]
         except KeyboardInterrupt:
             boxes.stop()

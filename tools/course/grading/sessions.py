@@ -1,14 +1,14 @@
 """Take a notebook's steps in the sandbox, starting again without any cell that crashes."""
 
 import time
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
 
 from tools.course.grading import outputs
-from tools.course.grading.steps import Step
+from tools.course.grading.steps import Step, definitions
 from tools.course.sandbox.box import TIME, Box, Lost
 from tools.course.sandbox.boxes import Boxes
 
@@ -38,36 +38,48 @@ class Shown:
 
 @dataclass(frozen=True)
 class Finding:
-    """What the examiner found. `error` may quote the student's code, so it is for markers only.
+    """What the examiner found. The `error` and its `message` may hold anything at all.
 
-    `uses` names the operations that were left to the student's objects. `has_objects` says that
-    more than data and functions crossed, and `has_changes` that an argument was altered.
+    `is_the_checks` says that the lecturer's code raised it. `uses` names the operations that were
+    left to the student's objects, and `has_changes` says that an argument was altered.
     """
 
     passed: bool = False
     part: str = ""
-    hint: str = ""
     error: str = ""
+    message: str = ""
+    is_the_checks: bool = False
     uses: list[str] = field(default_factory=list)
-    has_objects: bool = False
     has_changes: bool = False
     trouble: str = ""
 
 
 def inside(
-    boxes: Boxes, data: Data, steps: list[Step], with_hidden: Collection[str] = ()
+    boxes: Boxes,
+    data: Data,
+    steps: list[Step],
+    all_data: Data | None = None,
+    lost: Mapping[int, str] | None = None,
 ) -> dict[int, Shown]:
-    """Run everything in one process, as a notebook does, with the hidden part of some checks."""
-    room = outputs.Room()
+    """Run everything in one process, as a notebook does.
+
+    With `all_data`, the checks have their hidden parts and files, which the process can then read.
+    """
+    room, has_secrets = outputs.Room(), all_data is not None
+    everything = data if all_data is None else all_data
 
     def take(started: list[Box], step: Step, trouble: str) -> Shown:
-        source = f"{step.source}\n{step.hidden}" if step.name in with_hidden else step.source
-        reply = _run(boxes, started[0], step, "" if trouble else source)
+        box, is_hidden = started[0], has_secrets and bool(step.hidden)
+        if step is steps[0] and (names := sorted(set(everything) - set(data))):
+            with box.within(boxes.limits.seconds):
+                box.order("put_away", names=names)
+        source = f"{step.source}\n{step.hidden}" if is_hidden else step.source
+        reply = _run(boxes, box, step, "" if trouble else source, is_hidden=is_hidden)
         if trouble:
             return Shown(trouble=trouble, was_lost=True)
-        return Shown(room.admit(reply.get("outputs")), TIME if started[0].was_interrupted else "")
+        return Shown(room.admit(reply.get("outputs")), TIME if box.was_interrupted else "")
 
-    found = _persist(boxes, [data], steps, take, {})
+    found = _persist(boxes, [everything], steps, take, dict(lost or {}))
     return {step.place: found.get(step.place, Shown([], NOT_RUN, True)) for step in steps}
 
 
@@ -84,8 +96,10 @@ def outside(
         with examiner.within(2 * boxes.limits.seconds):
             if step is steps[0]:
                 examiner.order("become_examiner", repeats_changes=repeats)
-            if step.role != "check":  # the cell may call a function that a check has defined
-                _run(boxes, answerer, step, "" if trouble else step.source, examiner)
+            # An answer may call a function that a check has defined, but only a copy of its own.
+            own = definitions(step.source) if step.role == "check" else step.source
+            if step.role != "check" or own:
+                _run(boxes, answerer, step, "" if trouble else own, examiner)
             if not step.is_lecturers:
                 told = {"source": step.source, "imports": step.imports, "answered": step.answered}
                 examiner.order("note_answer", **told)
@@ -99,7 +113,6 @@ def outside(
                     "examine", answerer, source=source, part=part, is_alone=bool(trouble)
                 )
                 new["uses"] += found.uses
-                new["has_objects"] |= found.has_objects
                 new["has_changes"] |= found.has_changes
                 if not (found := Finding(**new, part=part)).passed:
                     break
@@ -110,11 +123,16 @@ def outside(
 
 
 def _run(
-    boxes: Boxes, box: Box, step: Step, source: str, peer: Box | None = None
+    boxes: Boxes,
+    box: Box,
+    step: Step,
+    source: str,
+    peer: Box | None = None,
+    is_hidden: bool = False,
 ) -> dict[str, Any]:
     with box.within(boxes.limits.seconds, may_interrupt=True):
         told = {"source": source, "is_lecturers": step.is_lecturers, "answered": step.answered}
-        return box.order("run", peer, **told)
+        return box.order("run", peer, is_hidden=is_hidden, **told)
 
 
 def _persist(

@@ -2,6 +2,7 @@
 
 import ast
 import symtable
+import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
@@ -53,11 +54,9 @@ def to_the_last_check(steps: list[Step]) -> list[Step]:
 
 def names_defined(source: str) -> list[str]:
     """Name what a cell assigns, and the containers that it fills."""
-    symbols = symtable.symtable(ast.unparse(_tree(source)), "answer", "exec").get_symbols()
+    symbols = symtable.symtable(ast.unparse(tree(source)), "answer", "exec").get_symbols()
     names = [symbol.get_name() for symbol in symbols if symbol.is_assigned()]
-    statements = (
-        s for s in _tree(source).body if not isinstance(s, ast.FunctionDef | ast.ClassDef)
-    )
+    statements = (s for s in tree(source).body if not isinstance(s, ast.FunctionDef | ast.ClassDef))
     for node in (node for statement in statements for node in ast.walk(statement)):
         match node:
             case ast.Subscript(ast.Name(name), _, ast.Store()):
@@ -67,10 +66,22 @@ def names_defined(source: str) -> list[str]:
     return list(dict.fromkeys(names))
 
 
+def definitions(source: str) -> str:
+    """Return the statements of a check that import or define something, each allowed to fail."""
+    kinds = ast.FunctionDef | ast.ClassDef | ast.Import | ast.ImportFrom
+    found = [
+        textwrap.indent(ast.unparse(node), " ")
+        for node in tree(source).body
+        if isinstance(node, kinds)
+        or (isinstance(node, ast.Assign) and type(node.value) is ast.Lambda)
+    ]
+    return "".join(f"try:\n{statement}\nexcept Exception: pass\n" for statement in found)
+
+
 def modules_imported(steps: list[Step]) -> list[str]:
     """Name the modules that the cells which students see import."""
     found = []
-    for node in (n for step in steps if step.is_lecturers for n in _tree(step.source).body):
+    for node in (n for step in steps if step.is_lecturers for n in tree(step.source).body):
         if isinstance(node, ast.Import):
             found += [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom):
@@ -81,9 +92,9 @@ def modules_imported(steps: list[Step]) -> list[str]:
 def watches_the_process(check: Step, steps: list[Step]) -> bool:
     """Say whether a check would pass too easily apart from the answer, as by replacing `np.sum`."""
     sources = [f"{step.source}\n{step.hidden}" for step in steps if step.is_lecturers]
-    aliases = (n for source in sources for n in ast.walk(_tree(source)) if isinstance(n, ast.alias))
+    aliases = (n for source in sources for n in ast.walk(tree(source)) if isinstance(n, ast.alias))
     imported = {(alias.asname or alias.name).partition(".")[0] for alias in aliases}
-    for node in ast.walk(_tree(f"{check.source}\n{check.hidden}")):
+    for node in ast.walk(tree(f"{check.source}\n{check.hidden}")):
         match node:
             case ast.Name(name) | ast.Attribute(_, name) if name in _WATCHING:
                 return True
@@ -93,7 +104,7 @@ def watches_the_process(check: Step, steps: list[Step]) -> bool:
 
 
 @cache
-def _tree(source: str) -> ast.Module:
+def tree(source: str) -> ast.Module:
     try:
         return ast.parse(TransformerManager().transform_cell(source))
     except SyntaxError:  # running the cell will say so
@@ -101,5 +112,5 @@ def _tree(source: str) -> ast.Module:
 
 
 def _imports(source: str) -> str:
-    lines = (node for node in _tree(source).body if isinstance(node, ast.Import | ast.ImportFrom))
+    lines = (node for node in tree(source).body if isinstance(node, ast.Import | ast.ImportFrom))
     return "\n".join(map(ast.unparse, lines))

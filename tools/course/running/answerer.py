@@ -1,8 +1,11 @@
 """The student's process. It runs their notebook, and answers calls to what they defined."""
 
+import inspect
 import io
+import linecache
 import warnings
-from contextlib import redirect_stdout
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout, suppress
 from pathlib import Path
 from typing import Any
 
@@ -22,16 +25,37 @@ class _Printed(io.StringIO):
         return super().write(text) if self.tell() < _LONGEST_PRINT else len(text)
 
 
+@contextmanager
+def _brought_out(files: dict[Path, Path]) -> Iterator[None]:
+    for path, hidden in files.items():
+        with suppress(OSError):
+            hidden.replace(path)
+    yield
+    for path, hidden in files.items():
+        with suppress(OSError):
+            path.replace(hidden)
+
+
 class Answerer(Peer):
     def __init__(self, channel: Channel, shell: Shell) -> None:
         self._shell, self._lecturers = shell, Namespace(shell)
         self._side_effects: dict[str, Any] = {}
+        self._put_away: dict[Path, Path] = {}
         super().__init__(channel, self._lecturers)
 
-    def run(self, source: str, is_lecturers: bool, answered: list[str]) -> dict[str, Any]:
+    def put_away(self, names: list[str]) -> dict[str, Any]:
+        """Hide files from a cell that reads every `*.csv`. A search would still find them."""
+        paths = [Path(name).absolute() for name in names]
+        self._put_away = {path: path.replace(path.with_name(f".{path.name}~")) for path in paths}
+        return {}
+
+    def run(
+        self, source: str, is_lecturers: bool, answered: list[str], is_hidden: bool
+    ) -> dict[str, Any]:
         self._shell.outputs.take()
         if is_lecturers:
-            self._run_lecturers(source)
+            with _brought_out(self._put_away if is_hidden else {}):
+                self._run_lecturers(source)
         elif source:
             self._shell.run_cell(source, store_history=True)
         self._lecturers.give_up(answered)
@@ -47,6 +71,10 @@ class Answerer(Peer):
             case "store", [name, content]:
                 Path(name).parent.mkdir(parents=True, exist_ok=True)
                 Path(name).write_bytes(content)
+            case "locate", [function]:
+                code = inspect.unwrap(function).__code__
+                cell = "".join(linecache.getlines(code.co_filename))
+                return cell, code.co_name, code.co_firstlineno
             case "seterr", [settings]:
                 np.seterr(**settings)
             case _:

@@ -5,8 +5,9 @@ there, and what they return is compared here.
 """
 
 import ast
-import builtins
+import inspect
 import warnings
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
@@ -14,18 +15,17 @@ from typing import Any
 
 import numpy as np
 
-from tools.course.running import hints, plain
+from tools.course.running import plain
 from tools.course.running.channel import Channel
+from tools.course.running.loans import Loans, withheld
 from tools.course.running.namespace import Namespace
-from tools.course.running.peer import Peer, Raised, Remote, is_remote
+from tools.course.running.peer import Peer, Raised, Remote, is_remote, message_of
 from tools.course.running.shell import Shell
 
 # These only fetch a value. Any other operation, such as `==`, lets an object judge itself.
 _FETCHING = {"find", "assign", "store", "seterr", "call", "setattr", "array", "getitem", "len"}
-_FETCHING |= {"iter", "next", "int", "float", "index", "str", "repr", "format", "hash"}
-# The student may read the public attributes of these modules' objects, and of no others. From a
-# generator or a module, they would lead to this process's variables.
-_OPEN_TO_READING = ("__main__", "bnn_lite.", "scipy.stats.", "scipy.sparse.")
+_FETCHING |= {"iter", "next", "int", "float", "index", "str", "repr", "format", "hash", "locate"}
+_LONGEST_MESSAGE = 100_000
 _GENERATORS = (np.random.Generator, np.random.RandomState)
 
 
@@ -40,7 +40,9 @@ class _Checks(Namespace):
         self.unshared[name] = value
 
     def __missing__(self, name: str) -> Any:
-        return self.examiner.find(name) if name in self.answers else super().__missing__(name)
+        if name in self.answers:
+            return self.examiner.ask("find", name)
+        return super().__missing__(name)
 
 
 class Examiner(Peer):
@@ -53,7 +55,7 @@ class Examiner(Peer):
         self._repeats_changes, self._errors = repeats_changes, np.geterr()
         self._cells: list[str] = []
         self._files = {path.name for path in Path().rglob("*")}
-        self._found: dict[int, str] = {}
+        self._loans = Loans()
         self._begin("given", is_alone=False)
         super().__init__(channel, self._names)
 
@@ -79,19 +81,14 @@ class Examiner(Peer):
         with suppress(Exception):
             self._share()
         self._shell.outputs.take()
-        report = {"uses": sorted(self._uses), "has_objects": self._has_objects}
-        report |= {"has_changes": self._has_changes, "passed": self._failure is None}
+        report: dict[str, Any] = {"uses": sorted(self._uses), "has_changes": self._has_changes}
         if (failure := self._failure) is None:
-            return report
-        name, message = type(failure).__name__, str(failure)[:1000]
-        hint = "" if isinstance(failure, Raised) else hints.of_the_lecturer(name, message, source)
-        return report | {"hint": hint, "error": f"{name}: {message}"}
-
-    def find(self, name: str) -> Any:
-        value = self.ask("find", name)
-        if is_remote(value):
-            self._found[id(value)] = name
-        return value
+            return report | {"passed": True}
+        report |= {
+            "error": type(failure).__name__,
+            "is_the_checks": not isinstance(failure, Raised),
+        }
+        return report | {"message": message_of(failure)[:_LONGEST_MESSAGE]}
 
     def ask(self, operation: str, /, *arguments: Any, **keywords: Any) -> Any:
         if self._is_alone:
@@ -103,7 +100,6 @@ class Examiner(Peer):
         if operation == "call":
             self._share()
             self._send_files([*arguments, *keywords.values()])
-        self._has_objects |= operation not in ("find", "call")
         return super().ask(operation, *arguments, **keywords)
 
     def exchange(self, message: dict[str, Any]) -> dict[str, Any]:
@@ -122,49 +118,52 @@ class Examiner(Peer):
             self._has_changes = True
             if not self._repeats_changes:
                 reply = {key: reply[key] for key in reply if key != "same"} | {"changed": draws}
-        result = super().conclude(reply, given)
-        self._has_objects |= is_remote(result) and not callable(result)
-        return result
+        return super().conclude(reply, given)
 
     def perform(self, operation: str, arguments: list[Any], keywords: dict[str, Any]) -> Any:
         """Let the student's code use what a check has handed to it, and nothing beyond."""
-        thing = arguments[0]
-        is_open = type(thing).__module__.startswith(_OPEN_TO_READING)
-        if operation == "getattr":
-            is_allowed = is_open and type(arguments[1]) is str and arguments[1][:1] != "_"
-        else:
-            is_allowed = operation in ("call", "iter", "next") or is_open
-        self._has_objects |= operation != "call"
-        if operation == "setattr" or not is_allowed:
+        if operation == "getattr" and type(arguments[1]) is str and arguments[1] == "__dict__":
+            return {}  # `functools.wraps` insists on one
+        if not self._loans.allows(operation, arguments):
             raise AttributeError("this cannot be done to a check's object in grading")
         try:
-            return super().perform(operation, arguments, keywords)
+            result = super().perform(operation, arguments, keywords)
         except AssertionError as error:  # it counts, even if the student's code catches it
             if not isinstance(error, Raised):
                 self._failure = self._failure or error
             raise
+        if operation == "getattr":
+            self._loans.note_read(arguments[0], result)
+        return result
+
+    def hand_over(self, thing: Any) -> dict[str, Any]:
+        # What their code came upon and returned must not gain rights by being passed on.
+        if not is_remote(thing) and id(thing) not in self._lent:
+            self._loans.note_passed(thing)
+        return self.refer(thing)
 
     def refer(self, thing: Any) -> dict[str, Any]:
-        self._has_objects |= type(thing) is not FunctionType and not is_remote(thing)
         if type(thing) is ModuleType:
             raise TypeError("a module cannot be handed to an answer in grading")
-        return super().refer(thing)
+        return super().refer(thing if is_remote(thing) else self._loans.lendable(thing))
 
     def as_written(self, function: Remote) -> Any:
-        """Compile the definition from the notebook's text, which its code cannot alter."""
-        for source in reversed(self._cells):
+        """Find the definition in the notebook's text, which its code cannot alter."""
+        cell, name, line = self.ask("locate", function)
+        for source in self._cells:
             with suppress(SyntaxError, ValueError):
                 code = self._shell.transform_cell(source)
-                whole = compile(ast.parse(code), self._shell.compile.cache(code), "exec")
-                for part in reversed(whole.co_consts):
-                    if type(part) is CodeType and part.co_name == self._found.get(id(function)):
-                        return FunctionType(part, {"__builtins__": builtins})
+                if code.split() == str(cell).split():
+                    whole = compile(ast.parse(code), self._shell.compile.cache(code), "exec")
+                    for part in _definitions(whole):
+                        if (part.co_name, part.co_firstlineno) == (name, line):
+                            return _without_its_body(part)
         raise AttributeError("__wrapped__")
 
     def _begin(self, part: str, is_alone: bool) -> None:
         self._part, self._is_alone = part, is_alone
         self._uses: set[str] = set()
-        self._has_objects = self._has_changes = False
+        self._has_changes = False
         self._failure = None
 
     def _share(self) -> None:
@@ -179,12 +178,10 @@ class Examiner(Peer):
             super().ask("seterr", self._errors)
 
     def _is_shared(self, value: Any) -> bool:
-        """Their process runs the given cells too, and so has those functions and objects."""
+        """Their process defines the cells' functions and classes for itself, so none is lent."""
         objects: list[Any] = []
         plain.encode(value, objects.append)
-        lendable = (FunctionType,) if self._part == "shown" else ()
-        can_cross = all(is_remote(thing) or type(thing) in lendable for thing in objects)
-        return can_cross and self._part != "hidden"
+        return all(map(is_remote, objects)) and self._part != "hidden"
 
     def _send_files(self, arguments: list[Any]) -> None:
         """A hidden file reaches the student's process only if a check hands over its name."""
@@ -192,3 +189,20 @@ class Examiner(Peer):
             with suppress(OSError, ValueError):
                 if Path(name).name in self._files:
                     super().ask("store", name, Path(name).read_bytes())
+
+
+def _definitions(code: CodeType) -> Iterator[CodeType]:
+    for part in code.co_consts:
+        if type(part) is CodeType:
+            yield part
+            yield from _definitions(part)
+
+
+def _without_its_body(code: CodeType) -> FunctionType:
+    """Keep the place and the parameters. A check that calls it must run no student's code here."""
+    kept = ["name", "filename", "firstlineno", "argcount", "posonlyargcount", "kwonlyargcount"]
+    outline = {f"co_{name}": getattr(code, f"co_{name}") for name in kept}
+    empty, starred = withheld.__code__, inspect.CO_VARARGS | inspect.CO_VARKEYWORDS
+    outline["co_flags"] = empty.co_flags & ~starred | code.co_flags & starred
+    names = code.co_varnames
+    return FunctionType(empty.replace(co_varnames=names, co_nlocals=len(names), **outline), {})

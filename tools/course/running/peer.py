@@ -3,6 +3,7 @@
 Data crosses as a copy. Anything else stays where it is, and the other side gets a `Remote`.
 """
 
+import copy
 import json
 import operator
 import sys
@@ -20,6 +21,7 @@ _OTHERS += ["getitem", "setitem", "delitem", "contains"]
 _SPECIAL: dict[str, Callable[..., Any]] = {
     **{name.rstrip("_"): getattr(operator, name) for name in _BINARY + _OTHERS},
     **{f.__name__: f for f in (bool, int, float, str, repr, format, len, iter, next, hash)},
+    "copy": copy.copy,
     "setattr": setattr,
     "instancecheck": lambda kind, thing: isinstance(thing, kind),
 }
@@ -27,11 +29,14 @@ _OPERATIONS: dict[str, Callable[..., Any]] = _SPECIAL | {
     "call": operator.call,
     "getattr": getattr,
     "array": np.asarray,
+    "deepcopy": copy.deepcopy,
 }
 
 
 class Raised(Exception):
     """A second base of every exception that the other process raised."""
+
+    _number: Any = None
 
 
 class Remote:
@@ -48,7 +53,7 @@ class Remote:
         if name == "__wrapped__":
             return self._peer.as_written(self)
         # NumPy would take a memory address from an attribute such as `__array_interface__`.
-        if name.startswith("__") and name not in ("__name__", "__dict__"):
+        if name.startswith("__") and name not in ("__name__", "__qualname__", "__dict__"):
             raise AttributeError(name)
         return self._peer.ask("getattr", self, name)
 
@@ -56,6 +61,9 @@ class Remote:
         if type(array := self._peer.ask("array", self)) is not np.ndarray:
             raise TypeError("this object is no array")
         return np.asarray(array, dtype)
+
+    def __deepcopy__(self, memo: object) -> Any:
+        return self._peer.ask("deepcopy", self)
 
     @property  # type: ignore[misc]
     def __class__(self) -> type:
@@ -88,10 +96,12 @@ class Peer:
         self._channel, self._own_names = channel, own_names
         self._lent: dict[int, Any] = {}
         self._borrowed: dict[int, Remote] = {}
+        self._raised: dict[int, BaseException] = {}
 
     def ask(self, operation: str, /, *arguments: Any, **keywords: Any) -> Any:
         given = [*arguments, *keywords.values()]
-        request = {"operation": operation, "values": self.encode(given), "keywords": [*keywords]}
+        values = plain.encode(given, self.hand_over)
+        request = {"operation": operation, "values": values, "keywords": [*keywords]}
         reply = self.exchange(request)
         while "operation" in reply:
             reply = self.exchange(self.reply_to(reply))
@@ -112,10 +122,7 @@ class Peer:
         for place, changed in reply["changed"]:
             plain.overwrite(given[place], self.decode(changed))
         if "error" in reply:
-            lineage, message = reply["error"]
-            base = self.nearest(lineage, Exception)
-            kind: Any = type(str(lineage[0][1]), (Raised, base), {"__str__": lambda _: message})
-            raise kind.__new__(kind, message)
+            raise self._error(reply["error"])
         return given[reply["same"]] if "same" in reply else self.decode(reply["value"])
 
     def encode(self, value: Any) -> Any:
@@ -129,6 +136,10 @@ class Peer:
             return {"yours": thing._number}
         self._lent[id(thing)] = thing
         return {"mine": id(thing), "callable": callable(thing), "lineage": _lineage(thing)}
+
+    def hand_over(self, thing: Any) -> dict[str, Any]:
+        """Refer to something that we pass as an argument."""
+        return self.refer(thing)
 
     def nearest(self, lineage: list[list[str]], base: type) -> type:
         """Return the first of these classes that this process has loaded, or else `base`."""
@@ -152,19 +163,48 @@ class Peer:
         return self._borrowed[number]
 
     def reply_to(self, request: dict[str, Any]) -> dict[str, Any]:
-        given, reply = self.decode(request["values"]), {}
-        before = [json.dumps(self.encode(value)) for value in given]
-        n_positional = len(given) - len(request["keywords"])
-        keywords = dict(zip(request["keywords"], given[n_positional:], strict=True))
+        reply: dict[str, Any] = {}
+        given, before = [], []
         try:
+            given = self.decode(request["values"])
+            before = [json.dumps(self.encode(value)) for value in given]
+            n_positional = len(given) - len(request["keywords"])
+            keywords = dict(zip(request["keywords"], given[n_positional:], strict=True))
             result = self.perform(request["operation"], given[:n_positional], keywords)
             reply["value"] = self.encode(result)
             if same := [place for place, value in enumerate(given) if value is result]:
                 reply["same"] = same[0]
         except (Exception, SystemExit) as error:
-            reply["error"] = _lineage(error), str(error)
-        after = enumerate(map(self.encode, given))
+            reply["error"] = self._describe(error)
+        after = enumerate(map(self.encode, given[: len(before)]))
         return reply | {"changed": [(n, now) for n, now in after if json.dumps(now) != before[n]]}
+
+    def _describe(self, error: BaseException) -> dict[str, Any]:
+        if isinstance(error, Raised):
+            return {"yours": error._number}
+        self._raised[id(error)] = error
+        simple = [a for a in error.args if type(a) in (str, int, float)]
+        said = {"message": message_of(error), "arguments": self.encode(simple)}
+        return {"mine": id(error), "lineage": _lineage(error), **said}
+
+    def _error(self, said: dict[str, Any]) -> BaseException:
+        """An exception that comes back is the very one that left."""
+        if "yours" in said:
+            return self._raised[said["yours"]]
+        lineage, message = said["lineage"], str(said["message"])
+        bases = Raised, self.nearest(lineage, Exception)
+        own = {"__str__": lambda _: message, "_number": said["mine"]}
+        kind: Any = type(str(lineage[0][1]), bases, own)
+        error: BaseException = kind.__new__(kind)
+        error.args = self.decode(said["arguments"])
+        return error
+
+
+def message_of(error: BaseException) -> str:
+    try:
+        return str(error)
+    except Exception:  # as for an integer of many thousand digits
+        return ""
 
 
 def is_remote(thing: Any) -> bool:

@@ -13,6 +13,7 @@ from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 from tools import ROOT
+from tools.course.running.peer import message_of
 
 _LONGEST_TEXT = 100_000  # characters, for each cell
 _MOST_DISPLAYS = 200
@@ -58,7 +59,7 @@ class Outputs(io.TextIOBase):
         ours = str(ROOT / "tools"), sys.modules["IPython"].__path__[0]
         report.stack[:] = [frame for frame in report.stack if not frame.filename.startswith(ours)]
         text = "".join(report.format())[-_LONGEST_TEXT:]
-        self.items.append({"error": [type(error).__name__, str(error)[:1000], text]})
+        self.items.append({"error": [type(error).__name__, message_of(error)[:1000], text]})
 
 
 class _Publisher(DisplayPublisher):

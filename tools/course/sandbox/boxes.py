@@ -24,6 +24,7 @@ _WARDEN = [sys.executable, "-s", "-B", "-m", "tools.course.sandbox.warden"]
 _SECONDS_TO_START = 120
 _VARIABLES = environment.ONE_THREAD | {
     "PATH": os.pathsep.join([os.defpath, "/run/current-system/sw/bin"]),
+    "USER": "student",  # `getpass` could not look the name up
     "PYTHONUTF8": "1",
     "MPLBACKEND": "agg",
     "MPL_IGNORE_SYSTEM_FONTS": "1",
