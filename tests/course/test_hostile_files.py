@@ -11,6 +11,7 @@ from tools.course.grading.judge import Judge
 from tools.course.intake import repair
 from tools.course.marks.given import Marks
 from tools.course.pages import marking, rendering
+from tools.course.sandbox.boxes import Boxes
 
 BAD_TAG = "<img src='&#" + "9" * 5000 + ";'>"
 
@@ -54,6 +55,15 @@ def test_an_unforeseen_error_costs_one_notebook(tmp_path, monkeypatch):
         assert "RecursionError" in rows[name]["quiz notes"]
     assert "3 / 3" in page(course, "quiz", "showing").text
     assert "@sound" in page(course, "quiz", "sound").text
+
+
+def test_a_full_scratch_disk_is_not_the_students_zero(tmp_path, monkeypatch):
+    course, full = quiz_course(tmp_path), "raise OSError(28, 'No space left on device')"
+    hand_in(course, "quiz", "ada.ipynb", answering(course, "quiz", first=full))
+    for is_short, status in [(True, "not graded"), (False, "graded")]:
+        monkeypatch.setattr(Boxes, "is_short_of_disk", lambda _, said=is_short: said)
+        assert run("grade", course.root, "quiz") == 0
+        assert grade_sheet(course)["ada"]["quiz status"] == status
 
 
 @pytest.mark.parametrize(

@@ -22,6 +22,8 @@ from tools.course.sandbox.boxes import Boxes
 from tools.course.sandbox.limits import Limits
 from tools.course.store.folder import Course, data_beside
 
+_NO_ROOM = "the disk for temporary files was full; free some space, and run `grade` again"
+
 
 def boxes_for(master: list[dict[str, Any]], limits: Limits, confined: bool) -> Boxes:
     return Boxes(limits, steps.modules_imported(steps.of(master, master)), confined)
@@ -55,6 +57,9 @@ def grade(
         repaired = repair.repair(repair.parse(content), released)
         notebook = repaired.notebook
         judgement = examiner.judge(notebook.cells)
+        if _has_failed_to_write(judgement) and boxes.is_short_of_disk():
+            # With a limit that no later run has, this notebook is due again.
+            return Run(record.current, release, Status.NOT_GRADED, [_NO_ROOM], limits="disk"), b""
         status, notes = _trouble(notebook.cells, judgement)
         notes += repaired.notes + ([records.UNTOUCHED] if repaired.is_blank else [])
         parts = records.scored(notebook.cells, record.current, judgement.verdicts)
@@ -89,6 +94,11 @@ def _n_workers(limits: Limits) -> int:
     """Each submission needs a core to itself, or another's work would count against its time."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return max(1, min(cores or 1, 8, psutil.virtual_memory().total // (2 * limits.memory)))
+
+
+def _has_failed_to_write(judgement: Judgement) -> bool:
+    shown = [cell.error["ename"] for cell in judgement.shown.values() if cell.error]
+    return any(error.startswith("OSError") for error in [*shown, *judgement.errors.values()])
 
 
 def _trouble(notebook: list[dict[str, Any]], judgement: Judgement) -> tuple[Status, list[str]]:

@@ -76,6 +76,10 @@ class Boxes:
         for box in list(self._open):
             box.kill()
 
+    def is_short_of_disk(self) -> bool:
+        """Say whether a process could find the disk full while it is within its limit."""
+        return shutil.disk_usage(self._root).free < self.limits.disk
+
     def prove(self, outside: Path) -> None:
         """Raise unless a process fails to reach a marker file, which is put in `outside`."""
         with (
