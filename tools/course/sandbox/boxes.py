@@ -24,6 +24,7 @@ _WARDEN = [sys.executable, "-s", "-B", "-m", "tools.course.sandbox.warden"]
 _SECONDS_TO_START = 120
 _VARIABLES = environment.ONE_THREAD | {
     "PATH": os.pathsep.join([os.defpath, "/run/current-system/sw/bin"]),
+    "USER": "student",  # `getpass` could not look the name up
     "PYTHONUTF8": "1",
     "MPLBACKEND": "agg",
     "MPL_IGNORE_SYSTEM_FONTS": "1",
@@ -74,6 +75,10 @@ class Boxes:
         self._is_stopped = True
         for box in list(self._open):
             box.kill()
+
+    def is_short_of_disk(self) -> bool:
+        """Say whether a process could find the disk full while it is within its limit."""
+        return shutil.disk_usage(self._root).free < self.limits.disk
 
     def prove(self, outside: Path) -> None:
         """Raise unless a process fails to reach a marker file, which is put in `outside`."""
