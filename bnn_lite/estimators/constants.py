@@ -17,7 +17,7 @@ WARM_UP_STEPS = 10  # Judged sooner, an input whose effect is not linear looks i
 FIRST_ROUND = 25  # Cycles. Each later round doubles them, for half as many networks.
 SETTLED = 1e-4  # Nats a row. A network stops when its cycles change the evidence by less.
 NEAR_A_MODE = 0.02  # Nats a row. It must also be this near a mode, or within two nats.
-UNFINISHED = 0.1  # Nats a row. One that gained more in its last cycles gets a warning.
+UNFINISHED = 0.2  # Nats a row. Gaining more at the end, or this far from a mode, earns a warning.
 
 # Shares
 COST_OF_AN_ALPHA = 2.0  # In nats, or in weights. Each was tuned on the training rows.

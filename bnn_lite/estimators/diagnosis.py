@@ -77,7 +77,8 @@ def novelty(columns: Sequence[str]) -> str:
 def _failure(member: Member, max_cycles: int) -> Failure | None:
     """Wide networks creep on for hundreds of cycles. What matters is how much they still gain."""
     history, failure = member.history, member.process.failure
-    gain = history[-1].log_evidence - history[-1 - max(len(history) // 4, 1)].log_evidence
+    recent = history[-1 - max(len(history) // 4, 1) :]
+    gain = max(recent[-1].log_evidence - recent[0].log_evidence, min(s.distance for s in recent))
     n_targets = member.gaussian.n_targets
     # In its first cycles beta rises fast on any precise data, with gamma far below N.
     is_interpolating = failure is Failure.BETA_RUNS_AWAY and member.gamma > n_targets / 2

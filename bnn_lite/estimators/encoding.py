@@ -55,7 +55,10 @@ class Encoding:
         # An evenly filled range is sqrt(12) standard deviations long.
         beyond = np.divide(12**0.5 * beyond, span, out=np.zeros_like(beyond), where=span > 0)
         drift = np.column_stack([(beyond * own).max(axis=1) for own in relevances])
-        return np.isnan(wide) @ relevances.T**2 + drift.clip(0, 1e100) ** 2
+        # A change of category moves two of its inputs at once, so their own variances fall short.
+        n = self.n_levels[self.sources]
+        hidden = np.isnan(wide) * np.where(n > 1, n / (n - 1).clip(1), 1)
+        return hidden @ relevances.T**2 + drift.clip(0, 1e100) ** 2
 
     def novel(self, table: Array) -> np.ndarray:
         """Mark the table's values that differ from a column which never varied in training."""

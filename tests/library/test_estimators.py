@@ -99,7 +99,7 @@ def test_the_number_of_jobs_changes_nothing():
 
 
 def test_a_pipeline_under_cross_validation():
-    pipeline = make_pipeline(StandardScaler(), BayesianMLPRegressor(**SMALL))
+    pipeline = make_pipeline(StandardScaler(), BayesianMLPRegressor(4, random_state=0))
     assert cross_val_score(pipeline, *problem(), cv=3).min() > 0.9
 
 

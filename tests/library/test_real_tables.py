@@ -60,12 +60,12 @@ def test_a_clean_table_pays_nothing_for_the_screening(clean):
         ([3, 40, 41, 90, 120], 1.3),
     ],
 )
-def test_wild_targets_are_named_and_do_no_harm(clean, rows, factor):
+def test_wild_targets_are_named_and_do_no_harm(rows, factor):
     X, y = table()
     y[rows] *= factor
     model = fit(X, y)
     assert_array_equal(model.distrusted_rows_, rows)
-    assert error(model) < 1.5 * error(clean)
+    assert error(model) == error(fit(np.delete(X, rows, 0), np.delete(y, rows))) < 0.05
     assert str(rows[-1]) in str(model.summary())
 
 

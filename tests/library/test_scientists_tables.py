@@ -1,6 +1,7 @@
 """Categories, gaps, known errors, bounded targets, and the two plots."""
 
 import sys
+from functools import partial
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -114,6 +115,7 @@ def test_a_logged_prediction_stays_within_its_interval_however_wide(rng):
 
 def test_a_long_fit_shows_a_bar_only_to_somebody_who_can_see_it(monkeypatch, capsys):
     monkeypatch.setattr(race, "_SECONDS_WITHOUT_A_BAR", 0)
+    monkeypatch.setattr(race, "tqdm", partial(race.tqdm, disable=False))  # despite TQDM_DISABLE
     monkeypatch.delitem(sys.modules, "ipykernel", raising=False)
     for is_terminal in False, True:
         monkeypatch.setattr(sys.stderr, "isatty", lambda answer=is_terminal: answer)
