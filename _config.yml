@@ -42,6 +42,7 @@ sphinx:
     tools.extensions.print_hooks: .
     tools.extensions.assignments: .
   config:
+    myst_heading_anchors: 2  # so that a link to a heading of the manual works here as on GitHub
     autodoc_member_order: bysource
     autodoc_typehints: none
     bibtex_default_style: plain
