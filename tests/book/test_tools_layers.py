@@ -73,7 +73,8 @@ def test_every_package_imported_is_declared():
     lines = [*project["dependencies"], *extras["book"], *extras["dev"]]
     declared = {canonicalize_name(Requirement(line).name) for line in lines}
     used = {name.partition(".")[0] for module in MODULES for name in imported(module)}
-    rivals = {"distributed", "laplace", "torch"}  # the benchmarks skip what is not installed
+    # The benchmarks skip what is not installed.
+    rivals = {"catboost", "distributed", "laplace", "ngboost", "torch"}
     providers = packages_distributions()
     for name in used - sys.stdlib_module_names - rivals - {"bnn_lite", "tools"}:
         assert declared & set(map(canonicalize_name, providers[name])), name
