@@ -67,15 +67,19 @@ def left_out_moments(gaussian: Laplace, groups: Integers) -> tuple[Array, Array]
     return mean, variance
 
 
-def spare(gaussian: Laplace) -> float:
-    """Return the share of the target values that fitting the weights and the alphas has left."""
+def spare(gaussian: Laplace, design_effect: float = 1.0) -> float:
+    """Return the share of the target values that fitting the weights and the alphas has left.
+
+    If `design_effect` rows are worth one independent row, each alpha uses up that many more.
+    """
     n_targets, n_alphas = gaussian.n_targets, np.size(gaussian.posterior.prior.alpha)
-    return max(n_targets - gaussian.gamma - constants.COST_OF_AN_ALPHA * n_alphas, 1) / n_targets
+    used = gaussian.gamma + design_effect * constants.COST_OF_AN_ALPHA * n_alphas
+    return max(n_targets - used, design_effect) / n_targets
 
 
-def optimism(gaussian: Laplace) -> float:
+def optimism(gaussian: Laplace, design_effect: float = 1.0) -> float:
     """Return how much larger new errors are than left-out ones, whose row still shaped the network.
 
     The power is no theorem. It was measured on validation rows (Chapter 21).
     """
-    return spare(gaussian) ** -constants.OPTIMISM
+    return spare(gaussian, design_effect) ** -constants.OPTIMISM

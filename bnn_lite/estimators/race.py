@@ -73,11 +73,12 @@ class Race:
 
         with bar, one_thread(), parallel:
             field = start(designs)
-            shares = self._shares(field)[0]
-            repeats = _in_proportion(designs, shares, n_repeats)
-            if recipe.is_regression and is_open and repeats:
-                residuals = np.tensordot(shares, [runner.marks for runner in field], 1)
-                repeats = [*sharp_design(designs, self.X, residuals), *repeats][:n_repeats]
+            if recipe.is_regression and is_open and n_repeats:
+                residuals = np.tensordot(self._shares(field)[0], [r.marks for r in field], 1)
+                sharp = sharp_design(designs, self.X, residuals)
+                designs, field = designs + sharp, field + start(sharp)
+                n_repeats -= len(sharp)
+            repeats = _in_proportion(designs, self._shares(field)[0], n_repeats)
             field = self._ranked(field + start(repeats))[: recipe.n_networks]
             racing = list(range(len(field)))
             for n_places, n_cycles in later:
@@ -143,7 +144,8 @@ class Race:
 
 def _in_proportion(designs: Sequence[Design], shares: Array, n_places: int) -> list[Design]:
     """Fill the places by D'Hondt's rule. A shape's priors pool their votes: some learn late."""
-    pooled = np.array([[a.widths == b.widths for b in designs] for a in designs]) @ shares
+    shapes = [(design.widths, design.sharp) for design in designs]
+    pooled = np.array([[a == b for b in shapes] for a in shapes]) @ shares
     quotients = pooled[:, None] / np.arange(1, n_places + 1)
     winners = np.argsort(-quotients, axis=None, kind="stable")[:n_places]
     return [designs[k // n_places] for k in winners]

@@ -78,8 +78,9 @@ class Regression:
     @property
     def residuals(self) -> Array:
         """The left-out residuals, corrected for their optimism."""
-        factor = sum(member.weight * optimism(member.gaussian) for member in self.members)
-        return factor * (self.Y - self.left_out.mean)
+        residuals = self.Y - self.left_out.mean
+        effect = design_effects(residuals, self.sample.groups).mean()
+        return residuals * sum(m.weight * optimism(m.gaussian, effect) for m in self.members)
 
     @property
     def has_learnt(self) -> bool:
@@ -99,17 +100,17 @@ class Regression:
                 n_rows < constants.FEW_ROWS
             ):  # Any fit may be luck, so claim no more than a constant.
                 errors = np.maximum(np.abs(errors), np.abs(self.Y[:, t]) * n_rows / (n_rows - 1))
-            spread = self.spread(t, own, errors, weights)
+            spread = self.spread(t, own, errors, weights, self.X)
             # Integrating over a scale that few spare rows have measured fattens the tails.
             nu = max(1 / (1 / spread.nu + 1 / (share * weights.sum())), 3)
             found.append(replace(spread, nu=nu if heavy_tails else np.inf))
         return tuple(found)
 
-    def spread(self, t: int, own: Prediction, errors: Array, weights: Array) -> Spread:
+    def spread(self, t: int, own: Prediction, errors: Array, weights: Array, X: Array) -> Spread:
         """Rounding hides part of each error. Without that part, coarse targets would get spikes."""
         steps = np.diff(np.unique(self.sample.Y[:, t])) / self.scaling.scale[t]
         errors = np.abs(errors).clip(max(steps.min() / 12**0.5 if len(steps) else 0, 1e-9))
-        return Spread.fit(self.X, self.Y[:, t], own, errors, weights, self.fitted.relevances[t])
+        return Spread.fit(X, self.Y[:, t], own, errors, weights, self.fitted.relevances[t])
 
 
 def _noise(sample: Sample, known_beta: Array | None) -> GaussianNoise:

@@ -1,6 +1,7 @@
 """Find the targets that the other rows cannot account for, such as a slipped decimal point."""
 
 from collections.abc import Callable
+from dataclasses import astuple
 
 import numpy as np
 from scipy.special import ndtri
@@ -9,7 +10,9 @@ from bnn_lite._arrays import Array
 from bnn_lite.estimators import constants
 from bnn_lite.estimators.regression import Regression
 from bnn_lite.estimators.rows import Sample
+from bnn_lite.estimators.scaling import rounded
 from bnn_lite.estimators.spread import by_target
+from bnn_lite.model.likelihoods import Prediction
 
 _MOST_TRIALS = 3
 
@@ -53,11 +56,17 @@ def _suspects(regression: Regression, lightness: Array) -> np.ndarray:
 def _guilty(trial: Regression, suspects: Sample, lightness: Array) -> np.ndarray:
     """Mark the suspects that lie far outside the error bars of similar rows."""
     fitted, scaling, found = trial.fitted, trial.scaling, np.zeros(len(suspects.Y), bool)
-    X, Y = fitted.encoding.apply(suspects.table), scaling.apply(suspects.Y)
+    X, Y = rounded(fitted.encoding.apply(suspects.table)), scaling.apply(suspects.Y)
     for t, own in enumerate(by_target(fitted.predict(suspects.table))):
         seen, y = by_target(trial.left_out)[t], trial.sample.Y[:, t]
-        spread = trial.spread(t, seen, trial.residuals[:, t], 1.0 * _is_measured(y))
-        scale, rises = np.sqrt(np.add(*spread.rescaled(X, own))), Y[:, t] - own.mean
+        errors, weights, rises = trial.residuals[:, t], 1.0 * _is_measured(y), Y[:, t] - own.mean
+        scale = np.sqrt(np.add(*trial.spread(t, seen, errors, weights, trial.X).rescaled(X, own)))
+        # Suspects that lie together show a noisy region. Each has a say, but a limited one.
+        errors = np.r_[errors, np.minimum(np.abs(rises), constants.WILD * scale)]
+        both = Prediction(*np.hstack([astuple(seen), astuple(own)]))
+        weights = np.r_[weights, lightness**2]
+        spread = trial.spread(t, both, errors, weights, np.vstack([trial.X, X]))
+        scale = np.sqrt(np.add(*spread.rescaled(X, own)))
         sizes = np.abs(rises) * lightness
         if y.min() >= 0:  # Amounts have long upper tails, so a rise is judged as a ratio.
             level = np.maximum(own.mean + scaling.centre[t] / scaling.scale[t], scale)

@@ -101,6 +101,20 @@ def test_rare_claims_among_zeros_are_kept(rng, share):
     assert_allclose(model.predict(X).mean(), y.mean(), rtol=0.2)
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_a_noisy_level_of_a_design_keeps_its_rows_and_gets_wide_bars(seed):
+    X = np.tile(np.arange(5.0), 24)[:, None]
+    model = fit(X, np.random.default_rng(seed).normal(X[:, 0] / 2, np.where(X[:, 0] == 2, 1, 0.1)))
+    std = model.predict(X[:5], return_std=True)[1]
+    assert model.distrusted_rows_.size == 0 and std[2] > 3 * np.delete(std, 2).max()
+
+
+def test_a_crowd_of_slips_is_found_beside_a_column_of_few_levels():
+    X, y = table()
+    y[::10] *= 3
+    assert_array_equal(fit(np.c_[X, np.arange(150) % 3], y).distrusted_rows_, range(0, 150, 10))
+
+
 def test_rounded_replicates_all_count():
     setting = np.repeat(np.arange(6.0), 40)[:, None]
     model = fit(setting, np.round(np.sqrt(setting[:, 0]), 1))

@@ -16,7 +16,7 @@ from bnn_lite.report import Prose, table
 from tools.benchmarks import problems
 from tools.benchmarks.measure import cpu_seconds, elsewhere, gaussian_process, mean_of, regress
 
-_N_SPLITS = dict.fromkeys(problems.UCI_SETS, 20) | {"power": 3}
+_N_SPLITS = dict.fromkeys(problems.UCI_SETS, 20) | {"power": 2}
 _CLASSIFICATION_RUNS = {
     "iris": 10,
     "wine": 10,
